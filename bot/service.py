@@ -24,10 +24,6 @@ log = logging.getLogger(__name__)
 
 HOUSEKEEPING_SECONDS = 3600
 YOUNG_OBJECTS = 20_000
-NO_TOKENS = (
-    "There is no platform to serve. For Slack, set SLACK_BOT_TOKEN and SLACK_APP_TOKEN; "
-    "for Discord, set DISCORD_TOKEN. They go in the environment or in .env."
-)
 
 
 @dataclass
@@ -81,7 +77,7 @@ async def open_service(*, chat: bool, jobs: bool) -> AsyncIterator[Service]:
 
             runner = await enter(open_runner(db, lasting=True, on_stored=service.wake))
         if chat:
-            from bot.chat.serving import open_platforms
+            from bot.platforms import NO_TOKENS, open_platforms
 
             service.platforms = await enter(open_platforms(db, service.inbox))
             if not service.platforms.names:

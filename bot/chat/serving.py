@@ -1,15 +1,13 @@
-"""Connect the platforms that have tokens, and keep their couriers running."""
+"""Keep a courier running for each connected platform."""
 
 import asyncio
 from collections.abc import AsyncIterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager
+from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 from agent.store.database import Database
 from bot.chat.courier import Courier, Timing
-from bot.chat.platform import Inbox, Platform
-from bot.discord.settings import DiscordSettings
-from bot.slack.settings import SlackSettings
+from bot.chat.platform import Platform
 
 
 @dataclass(frozen=True)
@@ -33,22 +31,6 @@ class Platforms:
 
 
 @asynccontextmanager
-async def open_platforms(db: Database, inbox: Inbox) -> AsyncIterator[Platforms]:
-    slack, discord = SlackSettings.read(), DiscordSettings.read()
-    async with AsyncExitStack() as stack:
-        platforms: list[Platform] = []
-        if slack.wanted:
-            from bot.slack.connection import connect as connect_slack
-
-            platforms.append(await stack.enter_async_context(connect_slack(slack, db, inbox)))
-        if discord.wanted:
-            from bot.discord.connection import connect as connect_discord
-
-            platforms.append(await stack.enter_async_context(connect_discord(discord, db, inbox)))
-        yield await stack.enter_async_context(run_couriers(db, platforms, Timing()))
-
-
-@asynccontextmanager
 async def run_couriers(
     db: Database, platforms: Sequence[Platform], timing: Timing
 ) -> AsyncIterator[Platforms]:
@@ -60,18 +42,3 @@ async def run_couriers(
         for courier in couriers:
             courier.stop()
         await asyncio.gather(*tasks)
-
-
-async def probe() -> dict[str, str | None]:
-    """Check each token, scope and intent: None, or what is wrong and how to fix it."""
-    slack, discord = SlackSettings.read(), DiscordSettings.read()
-    findings: dict[str, str | None] = {}
-    if slack.wanted:
-        from bot.slack.checks import probe as probe_slack
-
-        findings |= await probe_slack(slack)
-    if discord.wanted:
-        from bot.discord.checks import probe as probe_discord
-
-        findings |= await probe_discord(discord)
-    return findings

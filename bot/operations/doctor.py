@@ -19,12 +19,9 @@ from agent.store.checkpoints import open_checkpointer
 from agent.store.connection import outage, state_folder
 from agent.store.database import Database, open_database
 from agent.text import counted
-from bot.chat import serving
-from bot.discord.settings import DiscordSettings
+from bot import platforms
 from bot.operations.finding import Finding
 from bot.operations.variables import check_variables
-from bot.service import NO_TOKENS
-from bot.slack.settings import SlackSettings
 from bot.turns import locks
 
 LEAST_FREE_BYTES = 200 * 2**20
@@ -127,11 +124,11 @@ class _Doctor:
             return _findings(faults, "Source ") or [off]
 
     async def chat(self, name: str) -> list[Finding]:
-        if not (SlackSettings.read().wanted or DiscordSettings.read().wanted):
-            return [Finding("note", name, NO_TOKENS)]
+        if not platforms.any_wanted():
+            return [Finding("note", name, platforms.NO_TOKENS)]
         if self._offline:
             return [Finding("note", name, NOT_TRIED)]
-        return _findings(await serving.probe())
+        return _findings(await platforms.probe())
 
     async def _database(self) -> Database:
         """Tried only once, since a server that is down takes long to say so."""

@@ -3,7 +3,7 @@
 import pytest
 
 from agent.errors import FootnoteError
-from bot.chat.serving import open_platforms, probe
+from bot.platforms import open_platforms, probe
 from tests.fakes.platforms import ScriptedInbox, until
 
 

@@ -3,7 +3,7 @@ import logging
 import pytest
 
 from agent.errors import FootnoteError
-from bot.chat.serving import open_platforms, probe
+from bot.platforms import open_platforms, probe
 from bot.slack.checks import SCOPES
 from tests.fakes.platforms import ScriptedInbox, until
 from tests.fakes.slack import APP_TOKEN, BOT_TOKEN, BOT_USER, MANIFEST, fake_slack, text_of

@@ -5,9 +5,8 @@ from contextlib import AsyncExitStack, asynccontextmanager, nullcontext
 from agent.commands.settings import ShareSettings
 from agent.settings import StateSettings
 from agent.store.database import open_database
-from bot.discord.settings import DiscordSettings
+from bot import platforms
 from bot.service import run_until_cancelled
-from bot.slack.settings import SlackSettings
 from bot.turns.inbox import StoredInbox
 from bot.web.settings import BrowserSettings
 
@@ -24,9 +23,8 @@ def configure(parser: ArgumentParser) -> None:
 async def run(args: Namespace) -> int:
     browser, sharing = BrowserSettings.read(), ShareSettings.read()
     has_pages = browser.footnote_web or bool(sharing.footnote_public_url)
-    has_tokens = SlackSettings.read().wanted or DiscordSettings.read().wanted
     async with _pages(browser, sharing) if has_pages else nullcontext():
-        await run_until_cancelled(chat=has_tokens or not has_pages, jobs=args.jobs)
+        await run_until_cancelled(chat=platforms.any_wanted() or not has_pages, jobs=args.jobs)
     return 0
 
 
