@@ -18,6 +18,7 @@ from agent.evidence import checks
 from agent.evidence.library import Library, open_library
 from agent.forgetting import Confirmed, Forgetter
 from agent.graph import Graph, build_graph
+from agent.intent import quick_offer
 from agent.messages import Outcome, Request, ShowProgress
 from agent.models import Models, open_models
 from agent.quoting import author as quoting_author
@@ -108,7 +109,7 @@ class Agent:
         request, memory = Request.model_validate(state["request"]), memory_of(state)
         meter = Meter(EFFORTS["standard"].budget, already)
         board = Board(show, meter)
-        caller = self.models.caller(meter, board.note, retries.quick_offer(request, memory))
+        caller = self.models.caller(meter, board.note, quick_offer(request, memory))
         meter.budget = budget_for("standard", 0, local=caller.local)
         return Turn(
             request=request,

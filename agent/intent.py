@@ -7,12 +7,15 @@ from agent.coding.files import files_of
 from agent.coding.guide import file_in
 from agent.coding.wishes import asks_for_code, named_in
 from agent.errors import FootnoteError
+from agent.messages import Request
 from agent.news.order import asks_for_paper
 from agent.report.model import Report
 from agent.report.naming import sections_by_name
 from agent.routes import Exchange, Route
+from agent.state import Memory
 from agent.turn import Turn
 
+QUICK_OFFER = 'For a shorter report sooner, say "stop" and then "try again quick".'
 # A file can be moved or removed like any section. Anything else done to it takes the coder.
 _WITHOUT_THE_CODER = ("remove", "move", "merge")
 
@@ -31,6 +34,15 @@ async def route_of(turn: Turn, talk: Sequence[Exchange]) -> Route:
     turn.board.announce("Reading your message")
     route = await turn.author.route(turn, report, talk)
     return route.but(action="code") if _changes_a_file(route, report, request.text) else route
+
+
+def quick_offer(request: Request, memory: Memory) -> str:
+    """What to suggest during a provider's limit, if quick depth would make this request smaller."""
+    text = request.text
+    no_research = request.command == "news" or asks_for_paper(text) or asks_for_code(text)
+    size_is_set = memory.proposal or request.words or wording.words_asked(text)
+    is_quick = (request.depth or wording.depth_asked(text)) == "quick"
+    return "" if no_research or size_is_set or is_quick else QUICK_OFFER
 
 
 def _changes_a_file(route: Route, report: Report, message: str) -> bool:

@@ -2,12 +2,9 @@
 
 import re
 
-from agent import wording
-from agent.coding.wishes import asks_for_code
 from agent.errors import FootnoteError
 from agent.messages import Button, Outcome, Request
 from agent.models import ModelError
-from agent.news.order import asks_for_paper
 from agent.state import Memory
 from agent.text import escape
 from agent.turn import Turn
@@ -15,7 +12,6 @@ from agent.turn import Turn
 TRY_AGAIN = Button(label="Try again", says="try again")
 QUOTE_INSTEAD = Button(label="Quote the sources instead", says="try again with quotes")
 QUOTING_OFFER = 'Say "try again", or "try again with quotes" for a report of quoted sentences.'
-QUICK_OFFER = 'For a shorter report sooner, say "stop" and then "try again quick".'
 
 _AGAIN = re.compile(
     r"\s*(?:try again|retry|(?=(?:use )?quick))"
@@ -30,15 +26,6 @@ _GO_ON = re.compile(
 def asks_for_quotes(request: Request) -> bool:
     again = _AGAIN.fullmatch(request.text)
     return bool(again and (again[1] or "").lower() == "quotes")
-
-
-def quick_offer(request: Request, memory: Memory) -> str:
-    """What to suggest during a provider's limit, if quick depth would make this request smaller."""
-    text = request.text
-    no_research = request.command == "news" or asks_for_paper(text) or asks_for_code(text)
-    size_is_set = memory.proposal or request.words or wording.words_asked(text)
-    is_quick = (request.depth or wording.depth_asked(text)) == "quick"
-    return "" if no_research or size_is_set or is_quick else QUICK_OFFER
 
 
 def meant(request: Request, memory: Memory) -> Request:

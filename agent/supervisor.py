@@ -13,6 +13,7 @@ from agent.commands.passages import trace
 from agent.intent import route_of
 from agent.links import without_links
 from agent.messages import Button, Outcome
+from agent.news import paper
 from agent.research.branch import fan_out
 from agent.state import Memory, State, concluded, memory_of
 from agent.text import clip, escape
@@ -59,7 +60,7 @@ async def supervise(state: State, runtime: Runtime[Turn]) -> Command[Any]:
         return Command(goto=END, update=concluded(state, outcome, did, **remembered))
 
     if request.command == "news":
-        if done := await commands.run_for_paper(turn, request.text):
+        if done := await paper.run_command(turn, request.text):
             return say(done, "saw to the paper's settings")
     elif not request.text.strip():
         if request.files or request.problems:

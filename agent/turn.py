@@ -40,6 +40,15 @@ class Turn:
     def wants_to_see_the_plan(self) -> bool:
         return self.request.review_plan or wording.wants_plan_first(self.request.text)
 
+    def may_use_web(self, report: Report) -> bool:
+        """A report made from files alone stays off the web until the user asks for it."""
+        text = self.request.text
+        if not (self.request.web and self.web.available) or wording.forbids_web(text):
+            return False
+        searched = any(s.url and s.url not in report.brief.links for s in report.sources.values())
+        own_material = report.brief.files or report.brief.links
+        return wording.asks_for_web(text) or (report.brief.web and (searched or not own_material))
+
     def take_on(self, plan: Plan) -> None:
         """Set the budget, priority and progress for a plan. A resumed turn does it again."""
         self.meter.budget = budget_for(plan.brief.depth, plan.brief.words, local=self.models.local)

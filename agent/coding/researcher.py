@@ -16,7 +16,6 @@ from agent.report.naming import sections_by_name
 from agent.research.branch import fan_out
 from agent.research.gather import background_files
 from agent.research.material import read_material
-from agent.revise.revision import may_use_web
 from agent.routes import Route
 from agent.state import State
 from agent.store import evidence, versions
@@ -92,7 +91,7 @@ async def _from_report(turn: Turn, report: Report) -> tuple[Plan, Project]:
     )
     plan = _plan(brief.but(files=[*brief.files, *material.files]), draft).but(notes=material.notes)
     cited = (*(passage.id for passage in brought), *report.passages)
-    return plan, Project(cited=cited, web=may_use_web(turn, report))
+    return plan, Project(cited=cited, web=turn.may_use_web(report))
 
 
 async def _afresh(turn: Turn, unfinished: Report | None) -> tuple[Plan, Project]:

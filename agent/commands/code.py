@@ -1,7 +1,7 @@
 """Getting a guide's files again."""
 
 from agent.coding.files import files_of, zip_of
-from agent.commands.command import Command
+from agent.command import Command
 from agent.errors import FootnoteError
 from agent.messages import Outcome
 from agent.text import counted

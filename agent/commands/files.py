@@ -1,6 +1,6 @@
 """Files dropped in a thread, and those that a channel keeps for all its threads."""
 
-from agent.commands.command import Command
+from agent.command import Command
 from agent.documents import StoredFile
 from agent.errors import FootnoteError
 from agent.messages import Button, Outcome

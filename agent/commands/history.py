@@ -1,6 +1,6 @@
 """Moving between versions. None is ever changed or deleted; only the current one is chosen."""
 
-from agent.commands.command import VERSION, Command
+from agent.command import VERSION, Command
 from agent.delivery import upload_of
 from agent.errors import FootnoteError
 from agent.messages import Button, Outcome

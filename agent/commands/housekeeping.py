@@ -1,7 +1,7 @@
 """Usage, and forgetting a thread."""
 
 from agent import quota
-from agent.commands.command import Command
+from agent.command import Command
 from agent.errors import FootnoteError
 from agent.forgetting import Confirmed
 from agent.messages import Button, Outcome

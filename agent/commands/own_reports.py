@@ -4,7 +4,7 @@ import asyncio
 from datetime import UTC, datetime
 from urllib.parse import quote
 
-from agent.commands.command import Command
+from agent.command import Command
 from agent.errors import FootnoteError
 from agent.evidence.words import terms
 from agent.messages import Outcome, Upload

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from agent.commands.command import Command
+from agent.command import Command
 from agent.documents import Passage
 from agent.errors import FootnoteError
 from agent.evidence.checks import has_figures

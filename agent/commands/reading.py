@@ -2,7 +2,7 @@
 
 import re
 
-from agent.commands.command import VERSION, Command
+from agent.command import VERSION, Command
 from agent.commands.history import version_of
 from agent.delivery import images_of
 from agent.errors import FootnoteError

@@ -3,8 +3,8 @@
 import re
 from datetime import UTC, datetime, timedelta
 
+from agent.command import VERSION, Command
 from agent.commands import own_reports
-from agent.commands.command import VERSION, Command
 from agent.commands.history import version_of
 from agent.commands.settings import ShareSettings
 from agent.errors import FootnoteError

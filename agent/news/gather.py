@@ -10,13 +10,14 @@ from langgraph.graph import END
 from langgraph.runtime import Runtime
 from langgraph.types import Command
 
-from agent import commands, wording
+from agent import wording
 from agent.assignments import Plan
 from agent.messages import Outcome
 from agent.news.articles import independent
 from agent.news.edition import Edition
 from agent.news.events import group, untold
 from agent.news.order import Desk, read_order
+from agent.news.paper import run_command
 from agent.news.picks import Commission, Rank, assign, choose
 from agent.news.sorting import Sorted, gist, sort
 from agent.news.wire import Wire
@@ -44,7 +45,7 @@ async def gather_news(state: State, runtime: Runtime[Turn]) -> Command[Any]:
     paper = await papers.get(turn.db, holder)
     turn.board.announce("Gathering the news")
     order = await read_order(turn, paper)
-    if order.command and (done := await commands.run_for_paper(turn, order.command, typed=False)):
+    if order.command and (done := await run_command(turn, order.command, typed=False)):
         return Command(goto=END, update=concluded(state, done, "changed the paper's settings"))
 
     wire = Wire(turn, order, datetime.now(ZoneInfo(paper.zone or "UTC")))

@@ -15,7 +15,6 @@ from agent.report.tally import tally
 from agent.research.branch import fan_out
 from agent.retries import TRY_AGAIN
 from agent.revise.reach import plan_for
-from agent.revise.revision import may_use_web
 from agent.routes import Route
 from agent.state import Json, State, concluded, results_of
 from agent.store import evidence
@@ -54,7 +53,7 @@ def question_for(turn: Turn, report: Report, question: str) -> Assignment:
         words=wording.words_asked(question) or ANSWER_WORDS,
         instruction=question if question == message else f"{question} (As asked: {message})",
         lookups=(wording.without_addresses(question) or question,),
-        web="fallback" if may_use_web(turn, report) else "never",
+        web="fallback" if turn.may_use_web(report) else "never",
         public_scope=wording.without_addresses(message),
     )
 

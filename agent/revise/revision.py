@@ -132,19 +132,9 @@ class Revision:
             instruction=instruction,
             lookups=tuple(lookups) if in_body or new_facts else (),
             given=tuple(given),
-            web="fallback" if new_facts and may_use_web(self.turn, self.report) else "never",
+            web="fallback" if new_facts and self.turn.may_use_web(self.report) else "never",
             public_scope=wording.without_addresses(self.turn.request.text),
         )
-
-
-def may_use_web(turn: Turn, report: Report) -> bool:
-    """A report made from files alone stays off the web until the user asks for it."""
-    text = turn.request.text
-    if not (turn.request.web and turn.web.available) or wording.forbids_web(text):
-        return False
-    searched = any(s.url and s.url not in report.brief.links for s in report.sources.values())
-    own_material = report.brief.files or report.brief.links
-    return wording.asks_for_web(text) or (report.brief.web and (searched or not own_material))
 
 
 def _growth(task: Task, words: int, section: Section) -> int:

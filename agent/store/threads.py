@@ -10,6 +10,8 @@ from agent.record import Record
 from agent.store.database import Database
 from agent.store.tables import threads, turns
 
+TERMINAL = "terminal"  # The one platform whose threads can be reached from any process.
+
 
 class Thread(Record):
     id: str  # Unique across platforms, and never equal to a channel's id.

@@ -12,7 +12,7 @@ from agent.store import threads
 from agent.store.database import Database
 from agent.text import one_line
 
-PLATFORM = "terminal"
+PLATFORM = threads.TERMINAL
 MAX_NAME_WORDS = 4
 MAX_NAME_CHARS = 32
 

@@ -18,7 +18,6 @@ from agent.store.subscriptions import Subscription
 from agent.store.threads import Thread
 from agent.text import escape, short_id
 from bot.chat.platform import GoneError, Inbox, Platform, Post, RejectedError
-from bot.terminal.threads import PLATFORM as TERMINAL
 from bot.turns.background import repeating
 
 log = logging.getLogger(__name__)
@@ -47,7 +46,7 @@ class Schedules:
     async def start_due(self) -> None:
         now = datetime.now(UTC)
         due = await subscriptions.claim_due(
-            self._db, [TERMINAL, *self._platforms], now, CLAIM_SECONDS
+            self._db, [threads.TERMINAL, *self._platforms], now, CLAIM_SECONDS
         )
         await asyncio.gather(*(self._serve(subscription, now) for subscription in due))
 

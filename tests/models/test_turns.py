@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from agent import retries
+from agent import intent, retries
 from agent.budgets import EFFORTS
 from agent.messages import Request
 from agent.state import Memory
@@ -49,7 +49,7 @@ def test_a_bare_quick_takes_the_offer_too(said):
 
 @pytest.mark.parametrize("options", [{"depth": "quick"}, {"words": 2000}, {"command": "news"}])
 def test_quick_depth_is_not_offered_where_it_would_save_nothing(options):
-    assert retries.quick_offer(asking(TOPIC, **options), Memory()) == ""
+    assert intent.quick_offer(asking(TOPIC, **options), Memory()) == ""
 
 
 @pytest.mark.parametrize("spent", ["tokens", "searches"])

@@ -3,7 +3,7 @@
 import re
 from datetime import UTC, datetime
 
-from agent.commands.command import Command
+from agent.command import Command
 from agent.errors import FootnoteError
 from agent.messages import Outcome
 from agent.news.order import asks_for_paper

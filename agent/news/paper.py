@@ -8,12 +8,12 @@ import re
 from typing import Any
 
 from agent import wording
-from agent.commands.command import Command
-from agent.commands.subscriptions import follow_zone
+from agent.command import Command, run_among
 from agent.errors import FootnoteError
 from agent.language import language_code, language_name
 from agent.links import without_links
 from agent.messages import Outcome
+from agent.news import subscriptions
 from agent.news.places import Place, country_of, read_place, zone_of
 from agent.report.markdown import bullets, link, paragraphs
 from agent.store import papers
@@ -133,7 +133,7 @@ async def _move(turn: Turn, place: Place) -> Outcome:
     paper = await _paper(turn)
     country = place.country or paper.country or country_of(place)
     zone = place.zone or paper.zone or zone_of(place)
-    await follow_zone(turn, zone or "UTC")
+    await subscriptions.follow_zone(turn, zone or "UTC")
     said = [
         f"National news is from {country}." if country else "For national news, name a country.",
         f"The paper goes by {zone} time." if zone else "Which time zone? Name a city in it.",
@@ -154,7 +154,7 @@ def _name(text: str) -> str:
     return clip(without_links(text).strip("\"“”' "), MAX_NAME_CHARS)
 
 
-COMMANDS = tuple(
+_SETTINGS = tuple(
     Command(pattern, run, needs_report=False, typed_only=run in (add_feeds, remove_feed))
     for pattern, run in (
         (r"news (?:show )?(?:settings|sections|help)|(?:news )?(?:list |show )?feeds", settings),
@@ -173,3 +173,9 @@ COMMANDS = tuple(
         (r"(news )?(.{2,80})", answer_place),
     )
 )
+COMMANDS = (*_SETTINGS, *subscriptions.COMMANDS)
+
+
+async def run_command(turn: Turn, text: str, *, typed: bool = True) -> Outcome | None:
+    """Run what follows `/news`, if that is a command and no wish for an edition."""
+    return await run_among(COMMANDS, turn, f"news {text.removeprefix('news ')}", typed=typed)
