@@ -6,7 +6,7 @@ import pytest
 
 from agent.coding.files import files_of
 from agent.store import files as stored
-from tests.fakes.brain import edit, line
+from tests.fakes.brain import edit, line, no_repair
 from tests.fakes.desk import open_desk
 from tests.fakes.models import Fault, in_turn
 from tests.fakes.workshop import BROKEN, FILES, MAIN, PAGES, REQUEST, Workshop, files
@@ -86,7 +86,7 @@ async def test_files_get_safe_names_in_one_zip_and_are_never_run(desk):
 async def test_a_step_with_an_invented_figure_is_removed(desk):
     steps = [line("Install it with pip.", 1), line("Wait 45 seconds between calls.", 1)]
     desk.brain.on["Steps"] = lambda call: {"title": "Tides in 99 lines", "steps": steps}
-    desk.brain.on["Patch"] = lambda call: {"changes": []}
+    desk.brain.on["Patch"] = no_repair
     outcome = await desk.research(REQUEST)
     assert "45 seconds" not in outcome.message + desk.calls("Files")[0].user
     assert "99" not in outcome.report.title and len(outcome.report.removed) == 1
@@ -96,14 +96,15 @@ async def test_steps_of_its_own_design_outlast_the_check_and_later_edits(desk):
     own = ["Print the tides as JSON.", "Stop after 14 tides."]
     steps = [line(text, kind="framing") for text in (*own, "Wait 45 seconds between calls.")]
     desk.brain.on["Steps"] = lambda call: {"steps": steps}
-    desk.brain.on["Patch"] = lambda call: {"changes": []}
+    desk.brain.on["Patch"] = no_repair
     await desk.research(f"{REQUEST}, 14 tides at most")
     report = (await desk.say("remove section 1")).report
     assert [sentence.text for sentence in report.sections[0].sentences] == own
     assert code_of(report) == FILES
     desk.brain.will_route(edit("shorten", "all"))
-    await desk.say("shorter")
+    assert (await desk.say("shorter")).status != "failed"
     assert (await desk.report()).words <= report.words
+    assert code_of(await desk.report()) == FILES
 
 
 @pytest.mark.parametrize("private", [False, True])

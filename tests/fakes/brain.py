@@ -30,6 +30,11 @@ def grounds(call):
     return {int(n): text.partition("\n")[2] or text for n, text in found}
 
 
+def citing(call, words):
+    """The number of the first evidence that has these words."""
+    return next(n for n, text in grounds(call).items() if words in text)
+
+
 def listed(call):
     """The numbered sentences that give their kind: [(number, kind, cited numbers, text)]."""
     found = re.findall(r"^(\d+)\. \((\w+) ?((?:\[\d+\])*)\) (.*)$", call.user, re.M)
@@ -57,6 +62,20 @@ def edit(op, *sections, number=0, text="", replaces="", new_facts=False):
 
 def decision(*edits, action="edit", text=""):
     return {"action": action, "edits": list(edits), "text": text}
+
+
+def no_repair(call):
+    return {"changes": [], "sums": []}
+
+
+def reject(words):
+    """A critic that faults the sentences with these words, and passes the others."""
+
+    def critic(call):
+        faults = [{"n": n, "why": "not stated"} for n, *_, text in listed(call) if words in text]
+        return {"faults": faults, "sound": [n for n, *_, text in listed(call) if words not in text]}
+
+    return critic
 
 
 class Brain:

@@ -2,16 +2,12 @@ import pytest
 
 from agent.report.markdown import render
 from agent.report.view import as_json
-from tests.fakes.brain import grounds, line, listed, text_of
+from tests.fakes.brain import citing, grounds, line, no_repair, reject, text_of
 from tests.fakes.models import Fault
 from tests.fakes.pages import COSTS, GRANTS, NOISE, TOPIC
 from tests.fakes.web import WebPage
 
 TRUE = "On average, a heat pump for a family house costs 12,500 euros."
-
-
-def no_repair(call):
-    return {"changes": [], "sums": []}
 
 
 @pytest.fixture
@@ -31,14 +27,6 @@ def written(desk):
 
 def verdicts(report):
     return {sentence.text: sentence.verdict for sentence in report.body[0].sentences}
-
-
-def reject(words):
-    def critic(call):
-        faults = [{"n": n, "why": "not stated"} for n, *_, text in listed(call) if words in text]
-        return {"faults": faults, "sound": [n for n, *_, text in listed(call) if words not in text]}
-
-    return critic
 
 
 async def test_each_kind_of_sentence_gets_its_verdict_and_is_shown_for_what_it_is(written):
@@ -186,12 +174,9 @@ async def test_an_answer_is_checked_too(desk, first):
 
 async def test_the_source_list_is_built_by_code_whatever_the_model_cites(desk):
     def write(call):
-        def number(words):
-            return next(n for n, text in grounds(call).items() if words in text)
-
         return text_of(
-            line("Grants cover up to 30% of the price [1].", number("30%")),
-            line(f"{TRUE} [3]", number("12,500")),
+            line("Grants cover up to 30% of the price [1].", citing(call, "30%")),
+            line(f"{TRUE} [3]", citing(call, "12,500")),
             line("Pumps are popular.", 9),
             line("References: Pump News, https://new.example/list", kind="framing"),
         )
@@ -207,9 +192,7 @@ async def test_the_source_list_is_built_by_code_whatever_the_model_cites(desk):
 
 async def test_the_critic_sees_only_the_cited_passages(desk):
     desk.brain.headings = ["Overview"]
-    desk.brain.on["Text"] = lambda call: text_of(
-        line(TRUE, next(n for n, text in grounds(call).items() if "12,500" in text))
-    )
+    desk.brain.on["Text"] = lambda call: text_of(line(TRUE, citing(call, "12,500")))
     await desk.research(TOPIC)
     assert len(grounds(desk.calls("Text")[0])) == 3
     assert len(grounds(desk.calls("Verdicts")[0])) == 1

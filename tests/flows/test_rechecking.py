@@ -1,16 +1,12 @@
 """What was checked once must be checked again when the ground under it moves."""
 
 from agent.report.markdown import render
-from tests.fakes.brain import edit, grounds, line, text_of
+from tests.fakes.brain import citing, edit, line, no_repair, reject, text_of
 from tests.fakes.models import Fault
 from tests.fakes.pages import TOPIC
-from tests.flows.test_checking import TRUE, no_repair, reject
+from tests.flows.test_checking import TRUE
 from tests.flows.test_edits import edited
 from tests.flows.test_exact_edits import prefixed
-
-
-def citing(call, words):
-    return next(n for n, text in grounds(call).items() if words in text)
 
 
 async def overview(desk, write):

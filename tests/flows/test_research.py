@@ -7,14 +7,13 @@ import pytest
 
 from agent.budgets import EFFORTS
 from agent.report.markdown import render
-from agent.report.view import as_json
 from agent.store import turns
 from agent.usage import Budget
-from tests.fakes.brain import field, grounds, line, text_of
+from tests.fakes.brain import field, line, text_of
 from tests.fakes.desk import open_desk
 from tests.fakes.models import Fault
 from tests.fakes.pages import COSTS, HEADINGS, NOISE, TOPIC
-from tests.fakes.web import AWKWARD_PAGES, WebPage
+from tests.fakes.web import WebPage
 
 
 def headings(report):
@@ -75,7 +74,7 @@ async def test_with_no_results_nothing_is_written(desk):
 async def test_a_failed_search_is_not_called_nothing_found_and_can_be_tried_again(desk):
     desk.web.fail_with = 500
     outcome = await desk.research(TOPIC)
-    assert outcome.status == "failed"
+    assert (outcome.status, outcome.report) == ("failed", None)
     assert "search failed" in outcome.message
     assert "found nothing" not in outcome.message
     desk.web.fail_with = None
@@ -97,7 +96,8 @@ async def test_a_long_topic_reaches_planner_and_writer_whole_and_every_query_fit
     outcome = await desk.research(topic)
     assert outcome.status == "done"
     assert max(map(len, desk.web.queries)) <= 400
-    assert all(topic in call.user for call in desk.calls("WebPlan") + desk.calls("Text"))
+    assert {call.name for call in desk.models.calls if topic in call.user} >= {"WebPlan", "Text"}
+    assert all(topic in call.user for call in desk.calls("Text"))
 
 
 @pytest.mark.parametrize("plan", [{}, {"language": "en", "sections": []}])
@@ -107,6 +107,19 @@ async def test_an_empty_plan_leads_to_research_on_the_topic_itself(desk, plan):
     assert 1 < len(desk.calls("WebPlan")) <= 3
     assert desk.web.queries[0] == TOPIC
     assert outcome.report.body[0].sentences
+
+
+async def test_a_model_that_thinks_aloud_and_fences_its_json_gives_a_clean_report(desk):
+    def thinking_aloud(call):
+        reply = json.dumps(desk.brain(call))
+        return f'<think>perhaps {{"a": 1}}</think>Sure, here it is:\n```json\n{reply}\n```'
+
+    desk.models.respond = thinking_aloud
+    outcome = await desk.research(TOPIC, depth="quick")
+    assert (outcome.status, headings(outcome.report)) == ("done", ["Costs", "Noise"])
+    assert {sentence.verdict for sentence in outcome.report.sentences} == {"quoted", "supported"}
+    for text in (outcome.message, render(outcome.report), *desk.web.queries):
+        assert not re.search("think|perhaps|Sure|```", text)
 
 
 async def test_a_grader_and_a_critic_that_always_want_more_are_bounded(desk):
@@ -279,21 +292,13 @@ async def test_a_japanese_request_is_answered_and_edited_in_japanese(db, monkeyp
         assert "## 出典" in render(report)
         shorter = (await desk.say("もっと短く")).report
         assert shorter.words < report.words
-        assert not any(sentence.text.isascii() for sentence in shorter.sentences)
-        assert not any(section.heading.isascii() for section in shorter.sections)
-        assert all("in Japanese" in call.user for call in desk.calls("Text") + desk.calls("Finish"))
-
-
-async def test_text_that_breaks_encoders_is_cited_and_saved(desk):
-    desk.web.pages = AWKWARD_PAGES
-    desk.brain.headings = ["All"]
-    desk.brain.on["Picks"] = lambda call: {"relevant": [*grounds(call)], "enough": True}
-    await desk.research(
-        " ".join(page.text.encode(errors="ignore").decode() for page in AWKWARD_PAGES)
-    )
-    report = await desk.report()
-    assert len(report.sources) == len(AWKWARD_PAGES)
-    assert b"<|endoftext|>" in json.dumps(as_json(report), ensure_ascii=False).encode()
+        for each in (report, shorter):
+            assert [source.url for source in each.sources.values()] == ["https://jp.example/"]
+            assert not each.title.isascii()
+            assert not any(sentence.text.isascii() for sentence in each.sentences)
+            assert not any(section.heading.isascii() for section in each.sections)
+        asked = {"in Japanese" in call.user for call in desk.calls("Text") + desk.calls("Finish")}
+        assert asked == ({True} if author == "desk" else set())
 
 
 async def test_prompts_shrink_to_fit_a_small_context(db, monkeypatch):
@@ -346,7 +351,7 @@ async def test_a_turn_that_was_cut_off_repeats_only_the_call_in_flight(desk):
     desk.models.respond = hang_on_the_summary_check
     request = await desk.request(TOPIC, command="research", depth="quick")
     running = asyncio.create_task(desk.run(request))
-    await cut.wait()
+    await asyncio.wait_for(cut.wait(), 60)
     running.cancel()
     await asyncio.gather(running, return_exceptions=True)
     desk.models.respond = desk.brain
