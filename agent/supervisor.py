@@ -1,6 +1,7 @@
 """Decides what a message is for: a command, research, an edit, a question, news or code."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from langgraph.graph import END
@@ -24,10 +25,8 @@ ASK_FOR_TOPIC = (
     "What should I research? Give me a topic or a question, such as "
     "*How much does a heat pump cost to run?* You can attach files, too."
 )
-ASK_FOR_FILES = (
-    "You mention a file, but none is attached. Drop it here and I will start, "
-    'or say "go ahead" to research without it.'
-)
+NO_FILE = "You mention a file, but none is attached."
+ASK_FOR_FILES = 'Attach it to a reply and I will start, or say "go ahead" to research without it.'
 ASK_WHAT_TO_CHANGE = "What should I change, and in which section? `help` shows some ways to ask."
 
 _FIRST_STEPS = {
@@ -90,10 +89,8 @@ async def supervise(state: State, runtime: Runtime[Turn]) -> Command[Any]:
     route = await route_of(turn, memory.talk)
     match route.action:
         case "research" if _lacks_files(turn, memory):
-            ask = Outcome(
-                message=ASK_FOR_FILES, buttons=(Button(label="Go ahead", says="go ahead"),)
-            )
-            return say(ask, unfinished=request.but(command="research"), awaits_files=True)
+            waiting = request.but(command="research")
+            return say(_ask_for_files(request.problems), unfinished=waiting, awaits_files=True)
         case "research" | "news":
             memory = memory.but(unfinished=None, awaits_files=False, proposal=None)
             turn.models.urgent = False
@@ -127,3 +124,11 @@ def _lacks_files(turn: Turn, memory: Memory) -> bool:
         memory.awaits_files and memory.unfinished and memory.unfinished.text == request.text
     )
     return wording.speaks_of_files(request.text) and not has_material and not asked_before
+
+
+def _ask_for_files(problems: Sequence[str]) -> Outcome:
+    return Outcome(
+        status="failed" if problems else "done",
+        message=f"{escape(' '.join(problems)) or NO_FILE} {ASK_FOR_FILES}",
+        buttons=(Button(label="Go ahead", says="go ahead"),),
+    )

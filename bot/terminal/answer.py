@@ -2,6 +2,7 @@
 
 import asyncio
 from pathlib import Path
+from typing import Any
 
 from agent.errors import FootnoteError
 from agent.messages import Outcome
@@ -20,18 +21,10 @@ async def show_answer(
     current = await versions.current(db, threads.thread_id(name))
     made = await turns.version_made(db, turn_id) if turn_id else None
     saved = await _save_uploads(db, outcome, made or current)
-    message = outcome.message or ("Stopped." if outcome.status == "cancelled" else "")
+    answer = answer_as_json(name, outcome, current)
+    message = answer["message"]
     if in_json:
-        output.as_json(
-            {
-                "thread": name,
-                "status": outcome.status,
-                "message": message,
-                "report": as_json(current) if current else None,
-                "usage": outcome.usage.plain(),
-                "files": [str(path) for path in saved],
-            }
-        )
+        output.as_json({**answer, "files": [str(path) for path in saved]})
         return
     if made and made.origin.parent is None:
         output.markdown(render(made))
@@ -45,6 +38,16 @@ async def show_answer(
         output.note(f"Saved {path}")
     if made or outcome.usage.calls or outcome.usage.searches:
         output.note(spent(outcome.usage))
+
+
+def answer_as_json(name: str, outcome: Outcome, current: Report | None) -> dict[str, Any]:
+    return {
+        "thread": name,
+        "status": outcome.status,
+        "message": outcome.message or ("Stopped." if outcome.status == "cancelled" else ""),
+        "report": as_json(current) if current else None,
+        "usage": outcome.usage.plain(),
+    }
 
 
 async def _save_uploads(db: Database, outcome: Outcome, report: Report | None) -> list[Path]:

@@ -30,19 +30,8 @@ class Conversation:
     prompting: bool = False  # In `chat`, where the way to reply needs no explaining.
 
     async def ask(self, text: str, paths: Sequence[str] = (), **wishes: Any) -> int:
-        """Run a turn, and give the exit code. `wishes` are fields of the `Request`."""
-        thread = threads.thread_id(self.name)
-        attached, problems = await attach(self.db, thread, paths)
-        request = Request(
-            id=f"{threads.PLATFORM}:{uuid4().hex}",
-            thread=thread,
-            author=threads.user(),
-            text=text,
-            files=attached,
-            problems=problems,
-            **wishes,
-        )
-        await StoredInbox(self.db).submit(request)
+        """Run a turn, and give the exit code."""
+        request = await submit(self.db, self.name, text, paths, **wishes)
         return await self.show(await self.wait_for(request))
 
     async def wait_for(self, request: Request) -> turns.StoredTurn:
@@ -77,6 +66,25 @@ class Conversation:
             output.note(f'To go on: {threads.command("reply", self.name)} "..."{example}')
         elif choices:
             output.note(f"You could say: {choices}")
+
+
+async def submit(
+    db: Database, name: str, text: str, paths: Sequence[str], **wishes: Any
+) -> Request:
+    """Put a message in the inbox. `wishes` are fields of the `Request`."""
+    thread = threads.thread_id(name)
+    attached, problems = await attach(db, thread, paths)
+    request = Request(
+        id=f"{threads.PLATFORM}:{uuid4().hex}",
+        thread=thread,
+        author=threads.user(),
+        text=text,
+        files=attached,
+        problems=problems,
+        **wishes,
+    )
+    await StoredInbox(db).submit(request)
+    return request
 
 
 async def attach(
