@@ -11,6 +11,7 @@ WORKDIR /source
 COPY requirements.txt ./
 RUN pip install --no-cache-dir --requirement requirements.txt
 COPY pyproject.toml README.md ./
+COPY requirements requirements
 COPY agent agent
 COPY bot bot
 RUN pip install --no-cache-dir --no-deps . \
