@@ -23,11 +23,12 @@ def _typeset(text):
     return placed
 
 
-def placed_pdf(*pages, rotate=0, to_unicode=None) -> bytes:
+def placed_pdf(*pages, rotate=0, to_unicode=None, spacing=0) -> bytes:
     """A PDF of pages that are lists of (left, top, text[, size]), drawn in that order.
 
     The font is Courier, so a character is 0.6 sizes wide. `to_unicode` falsifies what a character
-    is extracted as, and `rotate` turns the page and its text as a landscape page is turned.
+    is extracted as, `rotate` turns the page and its text as a landscape page is turned, and
+    `spacing` is added after every character.
     """
     used = sorted({character for page in pages for item in page for character in item[2]})
     codes = {c: ord(c) if " " <= c <= "~" else 128 + index for index, c in enumerate(used)}
@@ -66,7 +67,7 @@ def placed_pdf(*pages, rotate=0, to_unicode=None) -> bytes:
             f"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 {box}] /Rotate {rotate}"
             f" /Contents {len(objects) + 2} 0 R /Resources << /Font << /F 3 0 R >> >> >>".encode()
         )
-        objects.append(_stream(f"{turns[rotate]} cm\n{drawn}"))
+        objects.append(_stream(f"{turns[rotate]} cm {spacing} Tc\n{drawn}"))
     return _assemble(objects)
 
 

@@ -36,6 +36,19 @@ def test_each_paragraph_heading_and_item_is_one_line():
     assert pages(data) == ["\n".join(lines)]
 
 
+def test_a_tightly_set_heading_keeps_its_spaces():
+    placed, left = [], 60
+    for word in ["What", "we", "found"]:
+        placed.append((left, 100, word, 16))
+        left += len(word) * (0.6 * 16 - 0.8) + 2.4
+    assert pages(placed_pdf(placed, spacing=-0.8)) == ["What we found"]
+
+
+@pytest.mark.parametrize(("spacing", "text"), [(25, "3 0 7"), (1, "307"), (-0.5, "307")])
+def test_digits_are_one_number_unless_they_stand_a_cell_apart(spacing, text):
+    assert pages(placed_pdf([(60, 100, "307")], spacing=spacing)) == [text]
+
+
 def test_short_lines_are_not_joined():
     address = ["Northfield Council", "12 Long Acre Street West", "Northfield"]
     assert pages(placed_pdf(stacked(*address))) == ["\n".join(address)]

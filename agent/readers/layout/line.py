@@ -18,9 +18,7 @@ class Line:
     def __init__(self, text: str, left: float, top: float, right: float, bottom: float) -> None:
         self.text = text
         self.left, self.top, self.right, self.bottom = left, top, right, bottom
-        self.cells: Sequence[
-            Word
-        ] = ()  # Its stretches between wide gaps, where they were measured.
+        self.cells: Sequence[Word] = ()  # Its stretches between wide gaps, if measured.
         self.font: tuple[object, object] = (None, None)  # Of the first and the last character.
         self.is_row = False  # Never joined to the next line.
         self.in_table = False  # Never taken for a running header.

@@ -1,14 +1,15 @@
 """A page's lines of text and their places, from PDFium.
 
 Asking for every character's box would cost several times the extraction itself, so each line is
-sampled at three characters, and words are measured only where a table or column is suspected.
+sampled at a few characters, and measured only where a table, a column or a lost space is likely.
 """
 
 import ctypes
 import math
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 import pypdfium2 as pdfium  # type: ignore[import-untyped]
 from pypdfium2 import raw
@@ -17,9 +18,8 @@ from agent.readers.content import raised
 from agent.readers.layout.columns import in_tiers, untangle_columns
 from agent.readers.layout.line import Line, Word, as_cells
 from agent.readers.layout.tables import label_rows
+from agent.readers.pdf.spaces import Box, is_spread, is_tight, word_starts
 from agent.text import CJK
-
-Box = tuple[float, float, float, float]  # Left, top, right, bottom.
 
 # PDFium puts one of these in place of a hyphen that ends a line, and no line break after it.
 _LINE = re.compile(r"[^\s\x02\ufffe][^\r\n\x02\ufffe]*[\x02\ufffe]?")
@@ -28,9 +28,8 @@ _DIGITS = re.compile(r"[0-9][0-9.,]*[0-9]")
 _SOFT_HYPHEN = re.compile(r"\xad(?=[^\S\r\n]*\S)")  # Within a line.
 _ALEF_LAM = re.compile("[آأإا]ل")
 _LATIN_THEN_ARABIC = re.compile("(?<=[A-Za-z])(?=[\u0621-\u064a])")
-_GLYPH_FORMS = re.compile(
-    "[\ufb50-\ufdff\ufe70-\ufefc\u2f00-\u2fdf]+"
-)  # Shaped Arabic, CJK radicals.
+# Shaped Arabic letters, and CJK radicals.
+_GLYPH_FORMS = re.compile("[\ufb50-\ufdff\ufe70-\ufefc\u2f00-\u2fdf]+")
 _CJK = re.compile(f"[{CJK}]")
 
 
@@ -51,6 +50,7 @@ class PageText:
         self._rect = raw.FS_RECTF()
         self._font_name = ctypes.create_string_buffer(128)
         self._spans: dict[Line, list[tuple[int, int]]] = {}
+        self._word_starts: set[int] = set()  # Those with no space before them.
         self._bounds = page.get_bbox()
         self.text = characters(self._textpage)
         found = _LINE.finditer(self.text)
@@ -64,7 +64,7 @@ class PageText:
 
     def lines(self) -> list[Line]:
         """The lines in reading order, with table rows marked and given their headings."""
-        self.text = _DIGITS.sub(self._with_raised_digits, self.text)
+        self.text = _DIGITS.sub(self._as_printed, self.text)
         self.text = _SOFT_HYPHEN.sub(self._as_drawn, self.text)
         self.text = _ALEF_LAM.sub(self._as_ligature, self.text)
         lines: list[Line] = []
@@ -135,10 +135,33 @@ class PageText:
         boxes = [first, self._box(middle), last]
         _, top, _, bottom = sorted(boxes, key=lambda box: box[3] - box[1])[1]
         left, right = min(box[0] for box in boxes), max(box[2] for box in boxes)
-        line = Line(_hyphenated(self.text[start:end]), left, top, right, max(bottom, top + 1))
+        if self._looks_tight(start, end, first, last):
+            self._find_word_starts(start, end)
+        text = " ".join(self.text[a:b] for a, b in self._parted(start, end))
+        line = Line(_hyphenated(text), left, top, right, max(bottom, top + 1))
         line.font = self._font(start), self._font(end - 1)
         self._spans[line] = [(start, end)]
         return line
+
+    def _looks_tight(self, start: int, end: int, first: Box, last: Box) -> bool:
+        """Both ends are tried, since one tight pair may only be kerned."""
+        return (
+            end - start > 3
+            and is_tight(first, self._box(start + 1))
+            and is_tight(self._box(end - 2), last)
+        )
+
+    def _find_word_starts(self, start: int, end: int) -> None:
+        boxes = [self._box(at) for at in range(start, end)]
+        self._word_starts.update(start + at for at in word_starts(self.text[start:end], boxes))
+
+    def _parted(self, start: int, end: int) -> Iterable[tuple[int, int]]:
+        """A span, cut where a space is missing."""
+        if not self._word_starts:
+            return [(start, end)]
+        return pairwise(
+            [start, *sorted(self._word_starts.intersection(range(start + 1, end))), end]
+        )
 
     def _extend(self, line: Line, more: Line) -> None:
         touching = more.left - line.right < 0.1 * line.size and more.size >= 0.85 * line.size
@@ -155,21 +178,27 @@ class PageText:
     def _cells(self, line: Line) -> Sequence[Word]:
         if not line.cells:
             words = []
-            for start, end in self._spans[line]:
-                for word in _WORD.finditer(self.text, start, end):
-                    first, last = self._box(word.start()), self._box(word.end() - 1)
-                    if last[0] < first[0]:  # Right to left.
-                        first, last = last, first
-                    words.append((_hyphenated(word[0]), first[0], last[2]))
+            found = (
+                word for span in self._spans[line] for word in _WORD.finditer(self.text, *span)
+            )
+            for start, end in (part for word in found for part in self._parted(*word.span())):
+                first, last = self._box(start), self._box(end - 1)
+                if last[0] < first[0]:  # Right to left.
+                    first, last = last, first
+                words.append((_hyphenated(self.text[start:end]), first[0], last[2]))
             line.cells = as_cells(words, line.size)
         return line.cells
 
-    def _with_raised_digits(self, number: re.Match[str]) -> str:
-        """Keep a power or a footnote's mark from becoming one more digit."""
-        start, cut = number.start(), number.end()
-        _, top, _, bottom = self._box(start)
-        while cut > start + 1 and top < self._box(cut - 1)[3] < bottom - 0.25 * (bottom - top):
+    def _as_printed(self, number: re.Match[str]) -> str:
+        """Keep a power, a footnote's mark or the next cell from becoming one more digit."""
+        start, cut = number.span()
+        first, last = self._box(start), self._box(cut - 1)
+        if is_spread(first, last, cut - start):
+            self._find_word_starts(start, cut)
+        _, top, _, bottom = first
+        while cut > start + 1 and top < last[3] < bottom - 0.25 * (bottom - top):
             cut -= 1
+            last = self._box(cut - 1)
         return self.text[start:cut] + raised(self.text[cut : number.end()])
 
     def _as_drawn(self, hyphen: re.Match[str]) -> str:
