@@ -1,9 +1,9 @@
 """The main text of a fetched page, without its menus, adverts and comments."""
 
+import logging
 import re
 from typing import Any
-
-import trafilatura
+from warnings import filterwarnings
 
 from agent.readers.content import Content, Part, as_text
 from agent.readers.encoding import is_binary
@@ -31,6 +31,8 @@ _AS_HTML = {
     "row": "tr",
 }
 
+logging.getLogger("trafilatura").setLevel(logging.CRITICAL)  # It would name the pages it fails on.
+
 
 def main_text(data: bytes, url: str, declared: str | None) -> Content:
     if is_binary(data):
@@ -42,13 +44,21 @@ def main_text(data: bytes, url: str, declared: str | None) -> Content:
         element.getparent().remove(element)
     _drop_asides(root)
     _write_out(root)
-    found = trafilatura.bare_extraction(root, url=url, include_comments=False)
-    text = text_of(_as_html(found.body)) if isinstance(found, trafilatura.settings.Document) else ""
+    text = _extract(root, url)
     if not text:
         raise UnreadableFile(url, _NOTHING)
     cut = bool(surplus) or len(data) > MAX_PAGE_BYTES
     warnings = ["Only the first part of this very long page was read."] if cut else []
     return Content([Part(text)], title=as_text(map(str, titles[:1])), warnings=warnings)
+
+
+def _extract(root: Any, url: str) -> str:
+    # Its downloader is never used, yet on import it warns that it lacks a proxy library.
+    filterwarnings("ignore", "SOCKS support in urllib3")
+    import trafilatura
+
+    found = trafilatura.bare_extraction(root, url=url, include_comments=False)
+    return text_of(_as_html(found.body)) if isinstance(found, trafilatura.settings.Document) else ""
 
 
 def _drop_asides(root: Any) -> None:

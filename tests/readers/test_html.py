@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from agent.readers import UnreadableFile, read_web_page, web
@@ -60,3 +63,15 @@ async def test_a_very_long_page_is_cut_with_a_warning(monkeypatch):
     assert STORY[0] in reading.pages[0].text
     assert STORY[-1] not in reading.pages[0].text
     assert "first part" in reading.warnings[0]
+
+
+def test_reading_a_page_prints_nothing():
+    script = """
+import contextlib, logging
+from agent.readers import UnreadableFile, web
+logging.basicConfig()
+with contextlib.suppress(UnreadableFile):
+    web.main_text(b"<html><body><script>start()</script>", "https://a.example/private", None)
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
