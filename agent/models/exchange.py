@@ -10,17 +10,10 @@ from typing import TYPE_CHECKING, Generic
 from agent.models.errors import PromptTooLarge, UnusableReply
 from agent.models.faults import LONGEST_WAIT_SECONDS, Fault
 from agent.models.replies import BadReply, T, parse_reply
-from agent.models.request import (
-    ENVELOPE_TOKENS,
-    Answer,
-    Effort,
-    Prompt,
-    Request,
-    compact,
-    estimate_tokens,
-)
+from agent.models.request import Answer, Effort, Prompt, Request, compact
 from agent.models.schema import Choices, wire_schema
 from agent.models.sender import Sender
+from agent.models.tokens import ENVELOPE_TOKENS, estimate_tokens
 
 if TYPE_CHECKING:
     from agent.models.endpoint import Endpoint

@@ -84,10 +84,8 @@ def from_response(status: int, body: Any, headers: Mapping[str, str]) -> Fault:
     if fault.kind == "quota" and "perday" in text:
         fault.retry_seconds = _until_pacific_midnight()
     elif fault.kind == "context":
-        fault.limit, fault.prompt_tokens = (
-            _number(text, _CONTEXT_SIZE),
-            _number(text, *_PROMPT_SIZE),
-        )
+        fault.limit = _number(text, _CONTEXT_SIZE)
+        fault.prompt_tokens = _number(text, *_PROMPT_SIZE)
     elif fault.kind == "allowance":
         fault.limit = _number(text, r"limit (\d+)")
         fault.prompt_tokens = _number(text, r"requested ~?(\d+)")

@@ -52,9 +52,7 @@ def _objects(text: str) -> list[dict[str, Any]]:
             if not (close := _CLOSE.search(text, position)):
                 break
             position = close.end()
-        elif (
-            mark.lastgroup == "close"
-        ):  # The chat template opened the tag, so all so far was thought.
+        elif mark.lastgroup == "close":  # The chat template opened it, so all so far was thought.
             found, in_broken_json = [], False
         elif mark.lastgroup == "fence":
             in_broken_json = False

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from agent.models.faults import Fault
 from agent.models.notices import Notices
 from agent.models.queue import Ticket
-from agent.models.request import Answer, Request, estimate_tokens
+from agent.models.request import Answer, Request
+from agent.models.tokens import estimate_tokens
 from agent.usage import Meter
 
 if TYPE_CHECKING:

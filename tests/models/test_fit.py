@@ -3,7 +3,7 @@
 import pytest
 
 from agent.models import ModelError, PromptTooLarge
-from agent.models.request import estimate_tokens
+from agent.models.tokens import estimate_tokens
 from tests.fakes.models import Fault, Limits, in_turn
 from tests.models.support import EXPECTED, GOOD, HOSTED
 
