@@ -9,7 +9,7 @@ import pytest
 
 from agent.models import ModelError
 from agent.models.faults import from_response, read_duration
-from tests.fakes.models import KEY, Fault, in_turn
+from tests.fakes.models import KEY, Fault, Reply, in_turn
 from tests.models.support import EXPECTED, GOOD, HOSTED, PROVIDERS
 
 
@@ -55,6 +55,26 @@ async def test_lasting_faults_are_not_retried(start, server, provider, caplog):
         assert KEY not in "".join(traceback.format_exception(caught.value)) + caplog.text
     server.respond = in_turn(GOOD)
     assert await models.next().ask() == EXPECTED
+
+
+@pytest.mark.parametrize("model", ["groq:llama-3.3-70b-versatile", "google:gemini-2.0-flash"])
+async def test_a_retired_model_is_named(start, model):
+    provider, name = model.split(":")
+    turn = await start(provider, FOOTNOTE_MODEL=model)
+    with pytest.raises(ModelError, match=f"does not offer the model {name}"):
+        await turn.ask()
+
+
+async def test_gemini_takes_a_timeout_shorter_than_its_server_allows(start):
+    assert await (await start("google", FOOTNOTE_MODEL_TIMEOUT="9")).ask() == EXPECTED
+
+
+@pytest.mark.parametrize("provider", ["openai", "google", "groq"])
+async def test_the_largest_output_cap_is_one_that_the_provider_takes(start, server, provider):
+    server.reasoning_tokens, server.respond = 10, in_turn(Reply("{", "length"), GOOD)
+    turn = await start(provider, FOOTNOTE_MODEL=provider, FOOTNOTE_EFFORT_WRITER="max")
+    assert await turn.ask(max_tokens=16_000) == EXPECTED
+    assert (len(server.calls), server.refused) == (2, [])
 
 
 async def test_unknown_refusal_is_quoted_without_the_key(start, server):

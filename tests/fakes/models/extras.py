@@ -29,7 +29,6 @@ def embeddings(models, body):
     given = body["input"]
     texts = [given] if isinstance(given, str) or isinstance(given[0], int) else given
     tokens = sum(count_tokens(text) if isinstance(text, str) else len(text) for text in texts)
-    models.embedded_tokens += tokens
     vectors = [models.embed(text) for text in texts]
     if body.get("encoding_format") == "base64":
         vectors = [base64.b64encode(struct.pack(f"<{len(v)}f", *v)).decode() for v in vectors]

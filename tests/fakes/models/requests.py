@@ -1,5 +1,6 @@
 """Read each provider's request, and refuse what the real service would refuse."""
 
+import math
 import re
 
 from tests.fakes.models.script import Call, Fault
@@ -26,6 +27,8 @@ EFFORTS = {
     "anthropic": {"low", "medium", "high", "xhigh", "max"},
     "ollama": {"none", "low", "medium", "high"},
 }
+MOST_OUTPUT_TOKENS = {"openai": 128_000, "groq": 65_536, "google": 65_536}
+RETIRED = re.compile(r"llama-?3|gemini-2\.0")
 KEYWORDS = {
     *("type", "properties", "required", "additionalProperties", "items", "enum", "anyOf"),
     *("$ref", "$defs", "title", "description", "minItems", "maxItems", "minimum", "maximum"),
@@ -39,9 +42,13 @@ def read_call(provider, body, model=None):
         call = _gemini(body, model)
     else:
         call = _anthropic(body) if provider == "anthropic" else _chat(provider, body)
+    if provider in ("groq", "google") and RETIRED.match(call.model):
+        raise Fault("no_model")
     lite = {"minimal"} if "flash-lite" in call.model else set()
     _require(call.effort in {None, *EFFORTS[provider], *lite}, "Unsupported reasoning effort.")
     _require(call.max_tokens is None or call.max_tokens > 0, "The output cap must be positive.")
+    most = MOST_OUTPUT_TOKENS.get(provider, math.inf)
+    _require((call.max_tokens or 0) <= most, f"The output cap must be at most {most}.")
     if call.schema is not None:
         _require(call.schema.get("type") == "object", "Invalid schema: the root is no object.")
         _check_schema(call.schema, provider)

@@ -26,6 +26,8 @@ def answer(call, reply, reasoning_tokens):
             "usage": {"input_tokens": call.input_tokens, "output_tokens": call.output_tokens},
         }
     message, finish = {"role": "assistant", "content": reply.text}, reply.finish
+    if reasoning_tokens and call.provider in ("groq", "ollama"):
+        message["reasoning"] = 'Perhaps {"heading": "A thought"} would do.'
     if finish == "refusal" and call.provider == "openai":
         message, finish = {**message, "content": None, "refusal": reply.text or "No."}, "stop"
     elif finish == "refusal":

@@ -40,7 +40,6 @@ class FakeModels:
         self.calls: list[Call] = []  # Those that reached `respond`, in order of arrival.
         self.refused: list[Fault] = []  # Turned away before that: key, parameters, limits, chance.
         self.drawings: list[str] = []
-        self.embedded_tokens = 0
         self.crashes = []
         self._random = random.Random(0)
 
@@ -51,10 +50,12 @@ class FakeModels:
         return {f"{name}_API_KEY": KEY, f"{name}_BASE_URL": f"{self.url}/{path}"}
 
     async def chat(self, provider, request):
-        body, key, call = await request.json(), _key(request), None
+        body, key, call = await request.json(), _key(request, provider), None
         try:
             if provider != "ollama" and key != KEY:
                 raise Fault("bad_key")
+            if float(request.headers.get("X-Server-Timeout", 10)) < 10:  # Gemini's.
+                raise Fault("invalid", message="The deadline is too short. The least is 10s.")
             asked = read_call(provider, body, request.match_info.get("model"))
             prompt_tokens = self._admit(asked, count_tokens(compact(body)))
             call, asked.started = asked, time.monotonic()
@@ -76,9 +77,7 @@ class FakeModels:
             raise Fault("invalid", message=f"This response_format type is unavailable: {form}")
         if self._random.random() < self.failure_rate:
             raise Fault("outage", None)
-        if (
-            call.provider == "ollama"
-        ):  # It turns the schema into a grammar; the model never reads it.
+        if call.provider == "ollama":  # The schema becomes a grammar; the model never reads it.
             return min(count_tokens(call.system + call.user) + 10, self.context or 4096)
         requested = prompt_tokens + (call.max_tokens or 0)
         counted = requested if call.provider in ("openai", "groq") else prompt_tokens
@@ -141,14 +140,14 @@ class FakeModels:
         return response
 
     async def other(self, build, request):
-        if (key := _key(request)) != KEY:
+        if (key := _key(request, "openai")) != KEY:
             return responses.refusal("openai", Fault("bad_key"), key)
         return web.json_response(build(self, await request.json()))
 
 
-def _key(request):
-    bearer = request.headers.get("Authorization", "").removeprefix("Bearer ")
-    return request.headers.get("x-goog-api-key") or request.headers.get("x-api-key") or bearer
+def _key(request, provider):
+    header = "x-goog-api-key" if provider == "google" else "Authorization"
+    return request.headers.get(header, "").removeprefix("Bearer ")
 
 
 async def _fail(request, provider, fault, key):
