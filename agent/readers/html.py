@@ -9,6 +9,7 @@ import lxml.html
 from agent.readers.content import Content, Part, as_text, raised
 from agent.readers.encoding import decode
 from agent.readers.tables import spread, table_lines
+from agent.text import clean
 
 Element = Any
 
@@ -31,9 +32,17 @@ def parse_html(data: bytes) -> Content:
     return Content([Part(text_of(root))], title=as_text([root.findtext(".//title") or ""]))
 
 
+def html_text(markup: str) -> str:
+    """The text of a small piece of HTML, such as a feed's entry or a picture's credit."""
+    return text_of(_tree(clean(markup).replace("<![CDATA[", "").replace("]]>", "")))
+
+
 def tree_of(data: bytes, declared: str | None = None) -> Element:
     label = _CHARSET.search(data[:10_000])
-    text = decode(data, declared or (label[1].decode() if label else None))
+    return _tree(decode(data, declared or (label[1].decode() if label else None)))
+
+
+def _tree(text: str) -> Element:
     # Browsers show what follows these tags, and libxml2 would drop it.
     text = re.sub(r"(?i)</(?:body|html)\s*>", "", text)
     parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, huge_tree=True)

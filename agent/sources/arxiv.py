@@ -8,7 +8,8 @@ import aiohttp
 from agent.sources.fields import document, moment, web_source
 from agent.sources.keywords import keywords
 from agent.sources.model import Hit, Kind, Query, SourceError
-from agent.sources.service import Pace, Service
+from agent.sources.pace import Pace
+from agent.sources.service import Service
 from agent.sources.settings import SourceSettings
 from agent.sources.urls import may_hold, web_url
 from agent.text import one_line

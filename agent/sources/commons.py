@@ -5,11 +5,11 @@ from typing import Any
 
 import aiohttp
 
+from agent.readers.html import html_text
 from agent.sources.fields import dig, text_at
 from agent.sources.keywords import keywords
 from agent.sources.model import FoundPicture
 from agent.sources.settings import SourceSettings
-from agent.sources.snippets import html_text
 from agent.sources.urls import web_url
 from agent.sources.wikimedia import MAX_QUERY_CHARS, Wiki
 from agent.text import clip
@@ -63,7 +63,6 @@ def _picture(page: Any) -> FoundPicture | None:
         description=field("ImageDescription", 500),
         author=author or "Unknown author",
         licence=licence,
-        licence_url=web_url(field("LicenseUrl", 300)),
         page_url=page_url,
         image_url=image_url,
     )

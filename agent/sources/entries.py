@@ -6,7 +6,6 @@ import sys
 from calendar import timegm
 from contextlib import suppress
 from datetime import UTC, datetime
-from html import unescape
 from typing import Any
 from urllib.parse import parse_qs, urljoin, urlsplit
 
@@ -14,8 +13,8 @@ import feedparser  # type: ignore[import-untyped]
 
 from agent.documents import Document
 from agent.readers.encoding import decode
+from agent.readers.html import html_text, tree_of
 from agent.sources.fields import document, paragraphs, text_at, web_source
-from agent.sources.snippets import html_text
 from agent.sources.urls import host_of, is_on_site, web_url
 from agent.text import clean, clip, one_line
 
@@ -23,9 +22,7 @@ MAX_ENTRIES = 200
 _DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]*encoding\s*=\s*["']([\w.-]+)""")
 _THROUGH_DECLARATION = re.compile(r"\A(?:(?!<(?:rss|feed|rdf)).){0,2000}?<\?xml\s[^>]*>", re.DOTALL)
 _HIGH_REFERENCES = re.compile(r"(?:&#(?:[1-9]\d{4,20}|x[1-9a-f][\da-f]{3,20});)+", re.IGNORECASE)
-_LINK_TAG = re.compile(r"<link\b[^<>]{0,1000}>", re.IGNORECASE)
 _FEED_TYPE = re.compile(r"application/(?:rss|atom)\+xml", re.IGNORECASE)
-_HREF = re.compile(r"""\bhref\s*=\s*["']?([^"'\s>]+)""", re.IGNORECASE)
 
 
 def parse_feed(data: bytes, url: str, charset: str | None = None) -> tuple[Document, ...] | None:
@@ -49,10 +46,10 @@ def parse_feed(data: bytes, url: str, charset: str | None = None) -> tuple[Docum
 
 def advertised_feed(page: bytes, url: str) -> str | None:
     """The feed that a web page names in its head, for people who give a site's address."""
-    for tag in _LINK_TAG.findall(page[:200_000].decode("utf-8", "replace")):
-        if _FEED_TYPE.search(tag) and (href := _HREF.search(tag)):
+    for link in tree_of(page[:200_000]).iterfind(".//link[@href]"):
+        if _FEED_TYPE.search(link.get("type", "")):
             with suppress(ValueError):
-                return web_url(urljoin(url, unescape(href[1])))
+                return web_url(urljoin(url, link.get("href").strip()))
     return None
 
 

@@ -7,8 +7,9 @@ a line is a paragraph and `2*3*4` is arithmetic.
 import html
 import re
 from collections.abc import Iterator
-from itertools import groupby, zip_longest
+from itertools import groupby
 
+from agent.readers.tables import table_lines
 from agent.sources.fields import MAX_DOCUMENT_CHARS
 from agent.text import clean, count_words, one_line
 
@@ -125,13 +126,10 @@ def _inline(text: str) -> str:
 
 
 def _rows(lines: list[str]) -> Iterator[str]:
-    """Give each cell its column's heading, so that a row can be cited alone."""
-    has_headings = len(lines) > 2 and bool(_RULE.fullmatch(lines[1]))
-    headings = _cells(lines[0]) if has_headings else []
-    for line in lines[2 if has_headings else 0 :]:
-        if not _RULE.fullmatch(line) and (any(headings) or _prose(line)):
-            pairs = zip_longest(headings, _cells(line), fillvalue="")
-            yield "; ".join(f"{name}: {cell}" if name else cell for name, cell in pairs if cell)
+    headed = len(lines) > 2 and bool(_RULE.fullmatch(lines[1])) and any(_cells(lines[0]))
+    # Without headings, a table may be a menu.
+    rows = (line for line in lines if not _RULE.fullmatch(line) and (headed or _prose(line)))
+    return table_lines(map(_cells, rows), headed=headed)
 
 
 def _cells(line: str) -> list[str]:

@@ -51,7 +51,6 @@ class FoundPicture(Record):
     description: str
     author: str
     licence: str
-    licence_url: str | None = None
     page_url: str
     image_url: str
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import math
-from collections import deque
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 from time import monotonic
@@ -13,6 +12,7 @@ from prometheus_client import Counter
 
 from agent.sources.http import MEGABYTE, Reply, TooLarge, exchange
 from agent.sources.model import SourceError
+from agent.sources.pace import MAX_QUEUE_SECONDS, MAX_REST_SECONDS, Pace
 from agent.text import counted
 from agent.usage import Meter
 
@@ -23,8 +23,6 @@ REQUEST_SECONDS = 15.0
 RETRY_WAITS_SECONDS = (0.1, 0.2, 0.4, 0.8)
 STALL_SECONDS = 5.0  # A request given up after this long counts as an outage.
 THROTTLED_SECONDS = 1.0  # The wait after a 429 that does not say how long.
-MAX_QUEUE_SECONDS = 3.5  # Past this, the other sources answer sooner than waiting would.
-MAX_REST_SECONDS = 86_400
 MAX_REPLY_BYTES = 20 * MEGABYTE
 
 CALLS = Counter("footnote_source_calls", "Requests sent to a search service.", ["source"])
@@ -39,29 +37,6 @@ class Refused(Exception):
         self.wait_seconds = wait_seconds
 
 
-class Pace:
-    """At most `requests` in any `seconds`, and `at_once` at a time."""
-
-    def __init__(self, requests: int, seconds: float, at_once: int) -> None:
-        self.connections = asyncio.Semaphore(at_once)
-        self._seconds = seconds
-        self._starts = deque([-math.inf] * requests, maxlen=requests)
-
-    @property
-    def spare(self) -> int:
-        """How many requests could start now."""
-        horizon = monotonic() - self._seconds
-        return sum(start <= horizon for start in self._starts)
-
-    def reserve(self) -> float | None:
-        """Book the next free moment, unless it is too far off."""
-        start = max(monotonic(), self._starts[0] + self._seconds)
-        if start - monotonic() > MAX_QUEUE_SECONDS:
-            return None
-        self._starts.append(start)
-        return start
-
-
 @dataclass
 class Service:
     name: str
@@ -72,8 +47,6 @@ class Service:
     causes: Mapping[int, str] = field(default_factory=dict)
     more_quota: str = ""  # How the operator can raise the limit.
     outage_seconds: float = 0  # If set, a failure is not retried and the service is left alone.
-    _resting_until: float = -math.inf
-    _rest_reason: str = ""
 
     async def request(self, method: str, url: str, **options: Any) -> Reply:
         return await exchange(self.session, method, url, MAX_REPLY_BYTES, **options)
@@ -94,14 +67,14 @@ class Service:
         self, send: Callable[[], Awaitable[T]], meter: Meter | None, retries: int = 0
     ) -> T:
         """Send when the pace allows. Each request that goes out is counted on `meter`."""
-        self._check_rest()
+        self.pace.check_rest()
         if (start := self.pace.reserve()) is None:
             raise SourceError(
                 f"{self.name} was skipped to stay within its rate limit. "
                 f"Try again in a minute{self.more_quota}."
             )
         async with self.pace.connections:
-            self._check_rest()
+            self.pace.check_rest()
             await asyncio.sleep(max(0, start - monotonic()))
             if meter:
                 meter.count_search()
@@ -111,7 +84,7 @@ class Service:
                     return await send()
             except asyncio.CancelledError:
                 if self.outage_seconds and monotonic() - start > STALL_SECONDS:
-                    self._rest(self.outage_seconds, self._explain(TimeoutError()))
+                    self.pace.rest(self.outage_seconds, self._explain(TimeoutError()))
                 raise
             except (Refused, TooLarge, aiohttp.ClientError, OSError) as error:
                 ERRORS.labels(self.name).inc()
@@ -131,22 +104,14 @@ class Service:
         if 0 < status < 500 and status != 429:
             return None
         if self.outage_seconds:
-            self._rest(max(asked or 0, self.outage_seconds), self._explain(error))
+            self.pace.rest(max(asked or 0, self.outage_seconds), self._explain(error))
             return None
         if asked is not None and (asked > MAX_QUEUE_SECONDS or retries):
-            self._rest(asked, self._explain(error))
+            self.pace.rest(asked, self._explain(error))
             return None
         if not retry or isinstance(error, TimeoutError | TooLarge):
             return None
         return asked or (THROTTLED_SECONDS if status == 429 else RETRY_WAITS_SECONDS[retries])
-
-    def _rest(self, seconds: float, reason: str) -> None:
-        self._resting_until = monotonic() + min(seconds, MAX_REST_SECONDS)
-        self._rest_reason = reason
-
-    def _check_rest(self) -> None:
-        if monotonic() < self._resting_until:
-            raise SourceError(self._rest_reason)
 
     def _explain(self, error: Exception) -> str:
         check = f"check {self.url_setting}"

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from langchain_tavily import TavilySearch
 
 MAX_QUERY_CHARS = 399
+KEYLESS_REST_SECONDS = 60
 _OPTIONS = {"max_results": 8, "search_depth": "basic", "include_raw_content": "markdown"}
 _TIME_RANGES = {1: "day", 7: "week", 30: "month", 31: "month", 365: "year"}
 _KEY_CAUSES = {
@@ -77,6 +78,8 @@ class Tavily:
             body = reply.json()
         if isinstance(wait := dig(body, "error", "retry_after_seconds"), int | float):
             raise Refused(429, wait)
+        if text_at(body, "error", "window"):  # A keyless limit need not say when it ends.
+            raise Refused(429, KEYLESS_REST_SECONDS)
         if reply.status != 200:
             raise Refused(reply.status, reply.seconds_in("Retry-After"))
         return list(dig(body, "results"))

@@ -8,7 +8,8 @@ import aiohttp
 from agent.sources.fields import dig, text_at
 from agent.sources.http import user_agent
 from agent.sources.model import SourceError
-from agent.sources.service import Pace, Service
+from agent.sources.pace import Pace
+from agent.sources.service import Service
 from agent.sources.settings import SourceSettings
 from agent.text import clip
 from agent.usage import Meter

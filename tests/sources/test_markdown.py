@@ -38,7 +38,8 @@ def test_a_page_loses_its_furniture_and_keeps_its_words():
         "Heat pumps",
         "A ground-source pump is quiet, says the agency.",
         "It lasts 20 years.",
-        "Model: Alpha; Price (EUR): 9,000",
+        "Model | Price (EUR)",
+        "Model: Alpha | Price (EUR): 9,000",
         "if cold:",
         "    heat(*rooms, **options)",
     ]
@@ -58,6 +59,12 @@ def test_a_page_loses_its_furniture_and_keeps_its_words():
 )
 def test_plain_text_is_left_as_it_is(text):
     assert page_text(text) == text
+
+
+def test_a_table_reads_as_it_does_in_a_file():
+    table = "| (in millions) | 2022 | 2021 |\n|---|---|---|\n| Sales | 66 | 62 |"
+    assert page_text(table).endswith("\nSales | 2022: 66 | 2021: 62 (in millions)")
+    assert page_text("| [Home](/) | [Shop](/shop) |\n| [Help](/help) | |") == ""
 
 
 def test_wrapped_lines_become_one_paragraph():

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 from aiohttp.web import json_response
 
-from agent.sources import Query, arxiv, service
+from agent.sources import Query, arxiv, pace
 from tests.fakes.files import pdf
 from tests.fakes.web import Paper
 from tests.fakes.web.papers import OPENALEX_KEY, atom
@@ -106,9 +106,9 @@ async def test_arxiv_is_skipped_rather_than_asked_too_often(connect, fake, meter
 
 
 def test_requests_are_booked_three_seconds_apart(monkeypatch):
-    monkeypatch.setattr(service, "monotonic", lambda: 100)
-    pace = service.Pace(1, 3, at_once=1)
-    assert [pace.reserve() for _ in range(3)] == [100, 103, None]
+    monkeypatch.setattr(pace, "monotonic", lambda: 100)
+    arxivs = pace.Pace(1, 3, at_once=1)
+    assert [arxivs.reserve() for _ in range(3)] == [100, 103, None]
 
 
 @pytest.mark.parametrize(("empty_pages", "found", "failures"), [(1, 1, 0), (2, 0, 1)])

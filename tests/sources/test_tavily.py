@@ -26,10 +26,15 @@ async def test_results_come_best_first_and_clean_without_a_fetch(web, fake, mete
     best, second = results.documents
     assert (best.source.title, best.source.url) == (PUMPS.title, PUMPS.url)
     assert best.source.publisher == "energy.example"
-    assert best.source.published == datetime(2026, 3, 2, 7, tzinfo=UTC)
+    assert best.source.published is None
     assert best.pages[0].text == "Costs\nA heat pump costs 12,000 euros."
     assert second.source.title == "Boilers"
     assert (results.failures, len(fake.requests), meter.usage.searches) == ((), 1, 1)
+
+
+async def test_news_comes_with_its_date(web, meter):
+    (found,) = (await web.search(Query(text="pump", kind="news"), meter)).documents
+    assert found.source.published == datetime(2026, 3, 2, 7, tzinfo=UTC)
 
 
 async def test_a_page_of_nothing_but_links_falls_back_to_its_snippet(web, fake, meter):
@@ -115,12 +120,13 @@ async def test_a_spent_plan_is_not_retried(connect, fake, meter, status, words):
     assert [request.headers["X-Client-Source"] for request in fake.requests] == ["langchain-tavily"]
 
 
-async def test_the_keyless_limit_is_obeyed_and_the_way_out_is_named(connect, fake, meter):
+@pytest.mark.parametrize(("seconds", "wait"), [(600, "10 minutes"), (None, "1 minute")])
+async def test_the_keyless_limit_is_obeyed_and_explained(connect, fake, meter, seconds, wait):
     web = await connect(FOOTNOTE_SOURCES="tavily", TAVILY_API_KEY="")
-    fake.fail_with, fake.retry_after = 429, 600
+    fake.fail_with, fake.retry_after = 429, seconds
     for text in ("heat", "pumps"):
         assert (await web.search(Query(text=text), meter)).failures == (
-            "Tavily is limiting requests. Try again in 10 minutes, "
+            f"Tavily is limiting requests. Try again in {wait}, "
             "or set TAVILY_API_KEY for a higher limit.",
         )
     assert len(fake.requests) == meter.usage.searches == 1

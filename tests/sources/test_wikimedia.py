@@ -46,6 +46,16 @@ async def test_without_a_contact_ten_requests_a_minute_are_shared(connect, fake,
     assert len(fake.requests) == 10
 
 
+async def test_a_limit_that_others_used_up_is_obeyed_by_both(connect, fake, meter):
+    web = await connect(FOOTNOTE_SOURCES="wikipedia,commons", FOOTNOTE_CONTACT="")
+    fake.wiki_requests_left = 0
+    (failure,) = (await web.search(QUERY, meter)).failures
+    assert "Try again in 1 minute, or set FOOTNOTE_CONTACT" in failure
+    with pytest.raises(SourceError, match="limiting requests"):
+        await web.pictures("Deich", 1)
+    assert len(fake.requests) == 1
+
+
 async def test_an_error_with_status_200_is_a_failure(connect, fake, meter):
     fake.fail_with = lambda: json_response({"error": {"code": "cirrussearch-too-busy-error"}})
     results = await (await connect(FOOTNOTE_SOURCES="wikipedia")).search(QUERY, meter)

@@ -69,6 +69,7 @@ class FakeWeb:
         self.arxiv_asked_at = -math.inf
         self.arxiv_empty_pages = 0
         self.openalex_searches_left = 100
+        self.wiki_requests_left = 10  # For a client that gives no contact; shared with Commons.
 
         self._files = {}
         self._random = random.Random(0)

@@ -67,7 +67,7 @@ async def tavily(fake, request):
             "score": round(0.9 - place / 25, 2),
             "raw_content": (page.text.strip() or page.title) if has_raw else None,
         }
-        if page.moment:
+        if page.moment and body.get("topic") == "news":
             result["published_date"] = format_datetime(page.moment.astimezone(UTC), usegmt=True)
         results.append(result)
     return web.json_response(

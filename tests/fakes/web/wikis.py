@@ -15,10 +15,14 @@ def answer(pages):
     return web.json_response({"batchcomplete": True, **found})
 
 
-def refusal(request):
-    query = request.query
-    if request.headers.get("User-Agent", "Python").startswith("Python"):
+def refusal(fake, request):
+    query, agent = request.query, request.headers.get("User-Agent", "Python")
+    if agent.startswith("Python"):
         return web.Response(status=403, text="Please set a user-agent.")
+    if "@" not in agent and "://" not in agent:
+        fake.wiki_requests_left -= 1
+        if fake.wiki_requests_left < 0:
+            return web.Response(status=429, text="Too many requests", headers={"Retry-After": "60"})
     if (query.get("action"), query.get("format"), query.get("formatversion")) != (
         "query",
         "json",
@@ -32,7 +36,7 @@ def refusal(request):
 
 async def wikipedia(fake, request):
     """Its articles are the pages whose URL is on the asked language's Wikipedia."""
-    if (refused := refusal(request)) is not None:
+    if (refused := refusal(fake, request)) is not None:
         return refused
     query, host = request.query, f"{request.match_info['language']}.wikipedia.org"
     articles = [page for page in fake.pages if urlsplit(page.url).hostname == host]
@@ -54,7 +58,7 @@ async def wikipedia(fake, request):
 
 
 async def commons(fake, request):
-    if (refused := refusal(request)) is not None:
+    if (refused := refusal(fake, request)) is not None:
         return refused
     query = request.query
     if query.get("iiurlwidth") not in THUMBNAIL_WIDTHS:
