@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from agent.messages import Person
 from agent.store.threads import Thread
+from bot.chat.platform import GoneError
 
 DIRECT = "dm"  # Stands for direct messages in a list of channels.
 
@@ -58,6 +59,11 @@ class Access:
             reason = f"I am not set up to work in {place}."
             return _refusal(reason, f"`{sender.channel}`", f"{self.prefix}_ALLOWED_CHANNELS")
         return None
+
+    def insist(self, sender: Sender) -> None:
+        """Before acting for someone who asked long ago, and may not be let in any more."""
+        if self.refusal(sender):
+            raise GoneError("Whoever asked for this is no longer let in there.")
 
     def person(self, sender: Sender) -> Person:
         return sender.person.but(admin=sender.person.admin or sender.user in self.admins)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, Protocol, get_args
 
 from agent.store.threads import Thread
 from bot.chat.access import Sender
@@ -11,6 +11,9 @@ from bot.chat.access import Sender
 # In a thread of its own the bot hears the person who asked. As a guest, in someone else's thread
 # or in a channel without threads, it hears only those who address it. Kept in `Thread.address`.
 ThreadKind = Literal["own", "guest", "direct"]
+Command = Literal["research", "news"]
+
+MAX_EARLIER_MESSAGES = 50
 
 _STOP = re.compile(r"\s*(stop|cancel)[\s.,;:!?…。！？]*", re.IGNORECASE)
 
@@ -52,7 +55,7 @@ class Message:
     to_others: bool = False  # It mentions or replies to someone else.
     stops: bool = False  # It says `stop`, and so may overtake earlier messages.
     button: str = ""
-    command: Literal["research", "news"] | None = None
+    command: Command | None = None
     options: dict[str, Any] = field(default_factory=dict)  # Fields of `Request`, from a command.
 
 
@@ -78,3 +81,15 @@ class Incoming(Protocol):
 
 def says_stop(text: str) -> bool:
     return bool(_STOP.fullmatch(text))
+
+
+def as_meant(command: Command | None, text: str) -> tuple[Command | None, str]:
+    """A command arrives as plain text when the platform does not offer it, as in Slack's threads.
+
+    `help` after a command is not a topic: Slack's own commands have taught people that.
+    """
+    for name in () if command else get_args(Command):
+        if typed := re.match(rf"/{name}(?:\s+|$)", text, re.IGNORECASE):
+            command, text = name, text[typed.end() :]
+            break
+    return None if text.lower() == "help" else command, text

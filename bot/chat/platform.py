@@ -32,7 +32,7 @@ class RejectedError(PlatformError):
 
 
 class GoneError(PlatformError):
-    """The message or its channel no longer exists."""
+    """The message or its channel no longer exists, or is closed to the bot for good."""
 
 
 class PostedFile(NamedTuple):
@@ -86,7 +86,10 @@ class Platform(Protocol):
     async def delete(self, thread: Thread, message_id: str) -> None: ...
 
     async def open_beside(self, post: Post) -> Thread:
-        """Post in the channel of `post.thread`, unless that was done, and open a thread there."""
+        """Post in the channel of `post.thread`, unless that was done, and open a thread there.
+
+        A `GoneError` also means that the request's author could no longer ask there.
+        """
 
     async def set_opening(self, thread: Thread, text: str) -> None:
         """Replace the message that opened a thread, if it is the bot's own."""

@@ -17,7 +17,7 @@ from agent.text import clean, clip, escape
 from bot.chat import buttons
 from bot.chat.access import Access, Sender
 from bot.chat.attachments import take_in
-from bot.chat.incoming import Earlier, Incoming, Message, Said
+from bot.chat.incoming import MAX_EARLIER_MESSAGES, Earlier, Incoming, Message, Said, as_meant
 from bot.chat.patience import patiently
 from bot.chat.platform import Inbox, PlatformError
 
@@ -25,7 +25,6 @@ log = logging.getLogger(__name__)
 
 ACK_SECONDS = 2.0  # Both platforms allow three, the way there and back included.
 CLOSE_TIMEOUT_SECONDS = 3
-MAX_EARLIER_MESSAGES = 50
 MAX_EARLIER_CHARS = 4000
 MAX_OPENING_TOPIC_CHARS = 900
 
@@ -129,13 +128,14 @@ class Reception:
         nearest_first = [said, *(before.said for before in reversed(earlier))]
         attachments = [attachment for one in nearest_first for attachment in one.attachments]
         files, problems = await take_in(self._db, thread.id, attachments)
+        command, text = as_meant(message.command, clean(said.text).strip())
         request = Request(
             id=message.id,
             thread=thread.id,
             author=self.access.person(sender),
-            text=clean(said.text).strip(),
+            text=text,
             files=tuple(dict.fromkeys(files)),
-            command=message.command,
+            command=command,
             channel=thread.channel,
             workspace=sender.workspace,
             context=tuple(

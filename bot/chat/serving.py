@@ -20,10 +20,6 @@ class Platforms:
     def names(self) -> list[str]:
         return [courier.platform.name for courier in self.couriers]
 
-    @property
-    def healthy(self) -> bool:
-        return all(courier.healthy for courier in self.couriers)
-
     def wake(self) -> None:
         """Look for progress and outcomes now, without waiting for the next poll."""
         for courier in self.couriers:

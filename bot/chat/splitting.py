@@ -54,6 +54,9 @@ def _is_worth_cutting(block: Block, room: int, limit: int) -> bool:
 def _cut(block: Block, room: int) -> tuple[Block, Block]:
     if block.kind == "prose":
         head, rest = _cut_prose(block.text, room)
+        cut_in_a_line = not block.text.removesuffix(rest).endswith("\n")
+        if cut_in_a_line and re.match(r"> .{2}", head.rpartition("\n")[2]):
+            rest = f"> {rest}"  # Or the rest of a quotation would pass for the bot's own words.
         return Block("prose", head.split("\n")), Block("prose", rest.split("\n"))
     if block.kind == "code":
         before, body, after = block.lines[:1], block.lines[1:-1], block.lines[-1:]

@@ -1,6 +1,7 @@
 """Log in to Discord, and say how to mend a token, an intent or a missing invitation."""
 
 import asyncio
+from collections.abc import Sequence
 
 import discord
 from discord.gateway import DiscordWebSocket
@@ -8,19 +9,17 @@ from yarl import URL
 
 from agent.errors import FootnoteError
 from agent.settings import SettingsError
+from agent.text import one_line
 from bot.chat.platform import PlatformError
 from bot.discord.client import PERMISSIONS
 from bot.discord.errors import calling_discord
 from bot.discord.settings import DiscordSettings
 
 LOGIN_TIMEOUT_SECONDS = 60
+MAX_SERVERS_NAMED = 5
 NO_INTENT = (
     "Discord does not let the bot read replies. Turn on Message Content Intent on the Bot page "
     "of the developer portal."
-)
-NO_SERVERS = (
-    "DISCORD_ALLOWED_SERVERS is empty, so nobody may use the bot on Discord. Set it to the id of "
-    "your server."
 )
 
 
@@ -50,20 +49,36 @@ async def probe(settings: DiscordSettings) -> dict[str, str | None]:
             await log_in(client, settings)
             with calling_discord():
                 async with asyncio.timeout(LOGIN_TIMEOUT_SECONDS):
-                    joined = {str(guild.id) async for guild in client.fetch_guilds(limit=None)}
+                    joined = [guild async for guild in client.fetch_guilds(limit=None)]
         except FootnoteError as error:
             return {"Discord token": str(error)}
         flags = client.application_flags
         has_intent = flags.gateway_message_content or flags.gateway_message_content_limited
-        invite = discord.utils.oauth_url(client.application_id or 0, permissions=PERMISSIONS)
-    servers = {
-        f"Discord server {server}": None
-        if server in joined
-        else f"The bot is not in this server. Check the id, or invite it: {invite}"
-        for server in settings.access.homes
-    }
     return {
         "Discord token": None,
         "Discord message content intent": None if has_intent else NO_INTENT,
-        **(servers or {"Discord servers": NO_SERVERS}),
+        **check_servers(client, joined, settings),
+    }
+
+
+def check_servers(
+    client: discord.Client, joined: Sequence[discord.Guild], settings: DiscordSettings
+) -> dict[str, str | None]:
+    """Compare the servers that are allowed with those that the bot is in."""
+    invite = discord.utils.oauth_url(client.application_id or 0, permissions=PERMISSIONS)
+    named = ", ".join(
+        f"{one_line(guild.name)} ({guild.id})" for guild in joined[:MAX_SERVERS_NAMED]
+    )
+    where = f"The bot is in {named or 'no server yet'}. To add it to one, open {invite}"
+    if not settings.access.homes:
+        return {
+            "Discord servers": "DISCORD_ALLOWED_SERVERS is empty, so nobody may use the bot. "
+            f"Set it to the id of your server. {where}"
+        }
+    ids = {str(guild.id) for guild in joined}
+    return {
+        f"Discord server {server}": None
+        if server in ids
+        else f"DISCORD_ALLOWED_SERVERS names {server}, but the bot has not joined it. {where}"
+        for server in settings.access.homes
     }

@@ -15,6 +15,9 @@ from bot.discord.missed import Missed
 
 MAX_RATE_LIMIT_WAIT_SECONDS = 30  # Past this a call fails, and the courier tries it again later.
 
+# The bot does not speak, so the libraries for that are not missing.
+discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+
 PERMISSIONS = discord.Permissions(
     view_channel=True,
     send_messages=True,

@@ -11,7 +11,7 @@ from agent.settings import SettingsError
 from agent.store.database import Database
 from bot.chat.platform import Inbox, PlatformError
 from bot.chat.reception import Reception
-from bot.discord.checks import LOGIN_TIMEOUT_SECONDS, NO_INTENT, NO_SERVERS, log_in
+from bot.discord.checks import LOGIN_TIMEOUT_SECONDS, NO_INTENT, check_servers, log_in
 from bot.discord.client import FootnoteClient
 from bot.discord.outgoing import DiscordPlatform
 from bot.discord.settings import DiscordSettings
@@ -23,10 +23,8 @@ log = logging.getLogger(__name__)
 async def connect(
     settings: DiscordSettings, db: Database, inbox: Inbox
 ) -> AsyncIterator[DiscordPlatform]:
-    # At the debug level discord.py logs whole messages and interaction tokens.
-    logging.getLogger("discord").setLevel(max(logging.INFO, log.getEffectiveLevel()))
-    if not settings.access.homes:
-        log.warning(NO_SERVERS)
+    # Below this, discord.py logs each reconnection, and then whole messages and their tokens.
+    logging.getLogger("discord").setLevel(max(logging.WARNING, log.getEffectiveLevel()))
     reception = Reception(db, inbox, settings.access)
     async with FootnoteClient(reception) as client:
         await log_in(client, settings)
@@ -34,7 +32,9 @@ async def connect(
         try:
             await _until_ready(client, gateway)
             gateway.add_done_callback(_report_end)
-            yield DiscordPlatform(client)
+            for fault in filter(None, check_servers(client, client.guilds, settings).values()):
+                log.warning(fault)
+            yield DiscordPlatform(client, reception.access)
         finally:
             await reception.close()
             gateway.cancel()

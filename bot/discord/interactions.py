@@ -3,15 +3,15 @@
 import asyncio
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from typing import Any, Literal
+from typing import Any
 
 import discord
 
 from agent.store.threads import Thread
 from bot.chat.access import Sender
-from bot.chat.incoming import Earlier, Message, Said
+from bot.chat.incoming import Command, Earlier, Message, Said
 from bot.chat.patience import patiently
-from bot.chat.platform import GoneError, RejectedError
+from bot.chat.platform import GoneError
 from bot.discord import people, places
 from bot.discord.errors import calling_discord
 from bot.discord.messages import attachments, plain_text
@@ -25,7 +25,7 @@ class Interacted:
         servers: Collection[str],
         *,
         button: str = "",
-        command: Literal["research", "news"] | None = None,
+        command: Command | None = None,
         text: str = "",
         files: Sequence[discord.Attachment] = (),
         options: dict[str, Any] | None = None,
@@ -58,30 +58,17 @@ class Interacted:
         return []
 
     async def open_thread(self, opening: str) -> Thread:
-        permissions = self._interaction.app_permissions
-        place = self._place
-        may_post = (
-            permissions.send_messages_in_threads if place.in_thread else permissions.send_messages
-        )
-        if not place.direct and not (
-            permissions.view_channel and (may_post or place.can_open_thread)
-        ):
-            raise RejectedError(
-                "I may not post in this channel. An administrator can give me View Channel, "
-                "Send Messages and Send Messages in Threads here."
-            )
+        self._place.require_a_voice()
         message_id = await patiently(lambda: self._post_opening(to_discord(opening)[0]))
         name = self._said.text or (self.message.command or "").title()
-        return await place.open_thread(message_id, name, is_ours=True)
+        return await self._place.open_thread(message_id, name, is_ours=True)
 
     async def tell(self, markdown: str) -> None:
         text, response = to_discord(markdown)[0], self._interaction.response
         async with self._responding:
+            send = self._interaction.followup.send if response.is_done() else response.send_message
             with calling_discord():
-                if response.is_done():
-                    await self._interaction.followup.send(text, ephemeral=True)
-                else:
-                    await response.send_message(text, ephemeral=True)
+                await send(text, ephemeral=True)
 
     async def acknowledge(self) -> None:
         """Keep the interaction alive, unless it has been answered already."""

@@ -5,14 +5,14 @@ from collections.abc import Collection, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from pathlib import PurePath
 
 import discord
 
 from agent.store.threads import Thread
 from bot.chat.access import Sender
-from bot.chat.incoming import Attachment, Earlier, Message, Said, says_stop
+from bot.chat.incoming import MAX_EARLIER_MESSAGES, Attachment, Earlier, Message, Said, says_stop
 from bot.chat.platform import GoneError, PlatformError
-from bot.chat.reception import MAX_EARLIER_MESSAGES
 from bot.discord import people, places
 from bot.discord.errors import calling_discord
 from bot.discord.text import from_discord, to_discord
@@ -28,7 +28,7 @@ class Heard:
         self._client = client
         self._servers = servers
         self._source = source
-        self._place = place = places.of_message(source)
+        self._place = place = places.of_channel(source.channel, source.author)
         own = own_ids(client, source.guild)
         replied_to = source.reference.resolved if source.reference else None
         named = {*source.raw_mentions, *source.raw_role_mentions}
@@ -63,7 +63,7 @@ class Heard:
     async def earlier(self) -> list[Earlier]:
         with calling_discord():
             if self._place.in_thread:
-                found = [*await self._starter(), *await self._before(self._source, None)]
+                found = [*await self._starter(), *await self._before(self._source)]
                 return self._as_earlier(found)
             replied_to = self._source.reference.resolved if self._source.reference else None
             if (
@@ -77,6 +77,7 @@ class Heard:
         return [*before, *self._as_earlier([replied_to])]
 
     async def open_thread(self, opening: str) -> Thread:
+        self._place.require_a_voice()
         said = self._said(self._source)
         name = said.text or ", ".join(attachment.name for attachment in said.attachments)
         return await self._place.open_thread(self._source.id, name, is_ours=False)
@@ -93,8 +94,10 @@ class Heard:
                 return [await thread.parent.fetch_message(thread.id)]
         return []
 
-    async def _before(self, message: discord.Message, count: int | None) -> list[discord.Message]:
-        history = self._source.channel.history(limit=count or MAX_EARLIER_MESSAGES, before=message)
+    async def _before(
+        self, message: discord.Message, count: int = MAX_EARLIER_MESSAGES
+    ) -> list[discord.Message]:
+        history = self._source.channel.history(limit=count, before=message)
         return [earlier async for earlier in history][::-1]
 
     def _as_earlier(self, messages: Iterable[discord.Message]) -> list[Earlier]:
@@ -137,7 +140,13 @@ def plain_text(
 
 
 def attachments(files: Iterable[discord.Attachment]) -> tuple[Attachment, ...]:
-    return tuple(Attachment(file.filename, file.size, partial(_download, file)) for file in files)
+    return tuple(Attachment(_name(file), file.size, partial(_download, file)) for file in files)
+
+
+def _name(file: discord.Attachment) -> str:
+    """Discord garbles a name that is not plain ASCII, and keeps it, less its ending, as a title."""
+    ending = PurePath(file.filename).suffix
+    return file.title.removesuffix(ending) + ending if file.title else file.filename
 
 
 async def _download(file: discord.Attachment) -> bytes:
@@ -146,7 +155,7 @@ async def _download(file: discord.Attachment) -> bytes:
             return await file.read()
     except PlatformError as error:
         kind = GoneError if isinstance(error, GoneError) else PlatformError
-        failure = f"{file.filename} could not be downloaded from Discord. Attach it again."
+        failure = f"{_name(file)} could not be downloaded from Discord. Attach it again."
         raise kind(failure) from None
 
 

@@ -8,16 +8,18 @@ import discord
 
 from agent.store.threads import Thread
 from agent.text import clip
+from bot.chat.access import Access
 from bot.chat.markup import plain
 from bot.chat.platform import Post, RejectedError
+from bot.discord import people
 from bot.discord.errors import calling_discord
-from bot.discord.places import of_channel
+from bot.discord.places import discord_id, of_channel
 from bot.discord.text import to_discord
 
 MAX_ALT_CHARS = 1024
 MAX_BUTTON_CHARS = 80
 MESSAGES_SEARCHED = 200
-DIRECT_MESSAGES_CLOSED = 50007
+DIRECT_MESSAGES_CLOSED = {50007, 50278}
 CANNOT_WHISPER = (
     "That answer is for your eyes only, and I cannot send you a direct message. "
     "Allow direct messages from this server, then ask again."
@@ -29,8 +31,9 @@ class DiscordPlatform:
     edits_per_minute = 300  # A tenth of the overall limit; channels are limited one by one.
     mixes_files_and_text = True
 
-    def __init__(self, client: discord.Client) -> None:
+    def __init__(self, client: discord.Client, access: Access) -> None:
         self._client = client
+        self._access = access
 
     @property
     def connected(self) -> bool:
@@ -57,12 +60,12 @@ class DiscordPlatform:
                     nonce=post.key,  # Discord drops a repeat that comes within a few minutes.
                     suppress_embeds=True,
                 )
-            except discord.Forbidden as error:
-                if post.private and error.code == DIRECT_MESSAGES_CLOSED:
+            except discord.HTTPException as error:
+                if post.private and error.code in DIRECT_MESSAGES_CLOSED:
                     return await self.post(
                         replace(post, text=CANNOT_WHISPER, buttons=(), files=(), private=False)
                     )
-                if post.files:
+                if post.files and isinstance(error, discord.Forbidden):
                     raise RejectedError("Discord does not let me attach files here.") from None
                 raise
         return str(message.id)
@@ -91,10 +94,13 @@ class DiscordPlatform:
 
     async def open_beside(self, post: Post) -> Thread:
         with calling_discord():
-            channel = await self._client.fetch_channel(int(post.thread.channel.rpartition(":")[2]))
-        place = of_channel(channel, post.request.author.id, self.max_upload_bytes(post.thread))
-        if place is None:
-            raise RejectedError("This kind of channel has no threads for me to open.")
+            channel = await self._client.fetch_channel(discord_id(post.thread.channel))
+            user = await self._client.fetch_user(discord_id(post.request.author.id))
+        place = of_channel(channel, user)
+        self._access.insist(await people.sender(self._client, place, self._access.homes))
+        may_start = place.allowed.send_messages and place.allowed.read_message_history
+        if not place.direct and not (may_start and place.can_open_thread):
+            raise RejectedError("I cannot open a thread in this channel.")
         address = {**post.thread.address, "channel": str(channel.id)}
         post = replace(post, thread=post.thread.but(address=address))
         message_id = await self.find(post, other_than=()) or await self.post(post)
@@ -108,7 +114,7 @@ class DiscordPlatform:
     async def _destination(self, post: Post) -> discord.abc.Messageable:
         """Only an interaction's reply can be ephemeral, so a private answer is a direct message."""
         if post.private and post.thread.address["kind"] != "direct":
-            user = discord.Object(post.request.author.id.rpartition(":")[2])
+            user = discord.Object(discord_id(post.request.author.id))
             return await self._client.create_dm(user)
         return self._channel(post.thread.address["channel"])
 

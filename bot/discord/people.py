@@ -14,16 +14,12 @@ from bot.discord.places import Place, person_id
 
 
 async def sender(client: discord.Client, place: Place, servers: Collection[str]) -> Sender:
-    assert isinstance(place.user, discord.User | discord.Member)  # A bare id never writes.
-    if place.direct:
-        members = await _memberships(client, place.user.id, servers)
-        homes = [str(member.guild.id) for member in members]
-    else:
-        homes = [str(place.guild_id)]
-        if isinstance(place.user, discord.Member):
-            members = [place.user]
-        else:  # A message read from the history comes without its author's roles.
-            members = await _memberships(client, place.user.id, homes)
+    if isinstance(place.user, discord.Member):
+        members = [place.user]
+    else:  # In a direct message, or read from the history, a person comes without their roles.
+        here = servers if place.direct else [str(place.guild_id)]
+        members = await _memberships(client, place.user.id, here)
+    homes = [str(member.guild.id) for member in members]
     admin = any(member.guild_permissions.manage_guild for member in members)
     return Sender(
         person=Person(

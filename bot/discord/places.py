@@ -10,7 +10,7 @@ from agent.store.threads import Thread
 from agent.text import clip
 from bot.chat.incoming import ThreadKind
 from bot.chat.patience import patiently
-from bot.chat.platform import PlatformError
+from bot.chat.platform import PlatformError, RejectedError
 from bot.chat.splitting import fit
 from bot.discord.errors import calling_discord
 
@@ -26,6 +26,11 @@ def person_id(user: discord.abc.Snowflake) -> str:
     return f"discord:{user.id}"
 
 
+def discord_id(our_id: str) -> int:
+    """The number in a person's or a channel's id."""
+    return int(our_id.rpartition(":")[2])
+
+
 def thread_id(key: object) -> str:
     return f"discord:thread:{key}"
 
@@ -35,9 +40,9 @@ class Place:
     """Where someone wrote."""
 
     channel: Any  # Any of discord.py's dozen kinds of channel.
-    user: discord.abc.Snowflake
+    user: discord.User | discord.Member
     guild_id: int | None
-    can_open_thread: bool
+    allowed: discord.Permissions  # What the bot may do there.
     upload_bytes: int
 
     @property
@@ -47,6 +52,11 @@ class Place:
     @property
     def in_thread(self) -> bool:
         return isinstance(self.channel, discord.Thread)
+
+    @property
+    def can_open_thread(self) -> bool:
+        may = self.allowed.create_public_threads and self.allowed.send_messages_in_threads
+        return may and isinstance(self.channel, discord.TextChannel)
 
     @property
     def parent_id(self) -> int:
@@ -60,6 +70,16 @@ class Place:
     def in_place_id(self) -> str:
         """Without threads, each person has one conversation in a channel."""
         return thread_id(self.channel.id if self.in_thread else f"{self.channel.id}:{self.user.id}")
+
+    def require_a_voice(self) -> None:
+        """Nothing should be paid for whose answer could not be posted."""
+        allowed = self.allowed
+        may_post = allowed.send_messages_in_threads if self.in_thread else allowed.send_messages
+        if not self.direct and not (allowed.view_channel and (may_post or self.can_open_thread)):
+            raise RejectedError(
+                "I may not post in this channel. An administrator can give me View Channel, "
+                "Send Messages and Send Messages in Threads here."
+            )
 
     async def open_thread(self, message_id: int, name: str, is_ours: bool) -> Thread:
         """Open a thread at a message or, where that cannot be done, go on in place."""
@@ -96,36 +116,18 @@ class Place:
         )
 
 
-def of_message(message: discord.Message) -> Place:
-    guild, channel = message.guild, message.channel
+def of_channel(channel: Any, user: discord.User | discord.Member) -> Place:
+    guild = getattr(channel, "guild", None)
     if guild is None:
-        return Place(channel, message.author, None, False, DEFAULT_UPLOAD_BYTES)
-    threads = isinstance(channel, discord.TextChannel) and _has_threads(
-        channel.permissions_for(guild.me)
-    )
-    return Place(channel, message.author, guild.id, threads, guild.filesize_limit)
+        return Place(channel, user, None, discord.Permissions.none(), DEFAULT_UPLOAD_BYTES)
+    return Place(channel, user, guild.id, channel.permissions_for(guild.me), guild.filesize_limit)
 
 
 def of_interaction(interaction: discord.Interaction) -> Place:
-    channel = interaction.channel
-    threads = isinstance(channel, discord.TextChannel) and _has_threads(interaction.app_permissions)
     return Place(
-        channel, interaction.user, interaction.guild_id, threads, interaction.filesize_limit
+        interaction.channel,
+        interaction.user,
+        interaction.guild_id,
+        interaction.app_permissions,
+        interaction.filesize_limit,
     )
-
-
-def of_channel(channel: object, person: str, upload_bytes: int) -> Place | None:
-    """For speaking first, on a person's behalf. None where the bot cannot start a conversation."""
-    user = discord.Object(person.rpartition(":")[2])
-    if isinstance(channel, discord.DMChannel):
-        return Place(channel, user, None, False, upload_bytes)
-    if not isinstance(channel, discord.TextChannel):
-        return None
-    allowed = channel.permissions_for(channel.guild.me)
-    if not (allowed.send_messages and allowed.read_message_history and _has_threads(allowed)):
-        return None
-    return Place(channel, user, channel.guild.id, True, upload_bytes)
-
-
-def _has_threads(permissions: discord.Permissions) -> bool:
-    return permissions.create_public_threads and permissions.send_messages_in_threads

@@ -1,17 +1,18 @@
-"""Slack's Web API and file host, with their failures put in our terms."""
+"""The calls to Slack's Web API that both directions need."""
 
 import logging
 import time
-from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from typing import Any
 
 import aiohttp
-from slack_sdk.errors import SlackApiError, SlackClientError
 from slack_sdk.http_retry.builtin_async_handlers import AsyncRateLimitErrorRetryHandler
 from slack_sdk.web.async_client import AsyncWebClient
 
-from bot.chat.platform import GoneError, PlatformError, RejectedError
+from bot.chat.platform import GoneError
+from bot.slack.errors import calling_slack
+from bot.slack.places import Place
 from bot.slack.settings import SlackSettings
 
 Json = dict[str, Any]
@@ -21,46 +22,9 @@ USER_CACHE_SECONDS = 300
 MAX_CACHED_USERS = 5000
 MAX_HISTORY_PAGES = 10
 
-GONE = {
-    "channel_not_found",
-    "message_not_found",
-    "thread_not_found",
-    "user_not_found",
-    "file_not_found",
-    "file_deleted",
-}
-REJECTED = {
-    *("msg_too_long", "msg_blocks_too_long", "invalid_blocks", "invalid_arguments"),
-    *("cant_update_message", "cant_delete_message", "edit_window_closed", "missing_scope"),
-    *("file_uploads_disabled", "file_uploads_except_images_disabled", "file_type_not_allowed"),
-    *("file_upload_size_restricted", "storage_limit_reached", "user_not_in_channel"),
-    *("restricted_action", "is_archived", "not_in_channel", "access_denied", "not_visible"),
-}
-
 # At the debug level the libraries log whole messages and the socket's secret address.
 library_log = logging.getLogger("slack_bolt.footnote")
 library_log.setLevel(logging.ERROR)
-
-
-@contextmanager
-def calling_slack() -> Iterator[None]:
-    try:
-        yield
-    except SlackApiError as error:
-        code = error_code(error)
-        kind = GoneError if code in GONE else RejectedError if code in REJECTED else PlatformError
-        raise kind(f"Slack answered {code}.") from error
-    except (SlackClientError, aiohttp.ClientError, TimeoutError) as error:
-        raise PlatformError(f"Slack could not be reached ({type(error).__name__}).") from None
-
-
-def error_code(error: BaseException | None) -> str:
-    """Slack's name for a failure, or for the one behind a `PlatformError`."""
-    if not isinstance(error, SlackApiError):
-        return error_code(error.__cause__) if error else ""
-    data = getattr(error.response, "data", None)
-    named = data.get("error") if isinstance(data, dict) else None
-    return named or "with a server error"
 
 
 class SlackApi:
@@ -106,6 +70,38 @@ class SlackApi:
                 if not options["cursor"]:
                     break
             return messages
+
+    async def post(self, place: Place, key: str, content: Json) -> str:
+        """`key` travels with the message, so that it can be found again."""
+        with calling_slack():
+            reply = await self.client.chat_postMessage(
+                channel=place.channel,
+                thread_ts=place.thread_ts,
+                metadata={"event_type": "footnote_message", "event_payload": {"key": key}},
+                unfurl_links=False,
+                unfurl_media=False,
+                **content,
+            )
+        return str(reply["ts"])
+
+    async def post_once(self, place: Place, key: str, content: Json) -> str:
+        """Post, unless an earlier attempt arrived."""
+        for message in await self.messages(place.channel, place.thread_ts):
+            if key_of(message) == key:
+                return str(message["ts"])
+        return await self.post(place, key, content)
+
+    async def whisper(self, place: Place, user_id: str, content: Json) -> str:
+        with calling_slack():
+            reply = await self.client.chat_postEphemeral(
+                channel=place.channel, thread_ts=place.thread_ts, user=user_id, **content
+            )
+        return str(reply["message_ts"])
+
+
+def key_of(message: Json) -> str | None:
+    key: str | None = message.get("metadata", {}).get("event_payload", {}).get("key")
+    return key
 
 
 @asynccontextmanager

@@ -9,7 +9,8 @@ from agent.errors import FootnoteError
 from agent.settings import SettingsError, comma_list
 from bot.chat.patience import patiently
 from bot.chat.platform import PlatformError
-from bot.slack.api import SlackApi, calling_slack, error_code, open_api
+from bot.slack.api import SlackApi, open_api
+from bot.slack.errors import calling_slack, error_code, lacking
 from bot.slack.settings import SlackSettings
 
 SCOPES = (
@@ -30,6 +31,10 @@ GET_APP_TOKEN = (
 async def identity(api: SlackApi) -> AsyncSlackResponse:
     if not api.client.token:
         raise SettingsError(f"SLACK_BOT_TOKEN is not set. {GET_BOT_TOKEN}")
+    if api.client.token.startswith("xapp-"):
+        raise SettingsError(
+            f"SLACK_BOT_TOKEN holds the token that belongs in SLACK_APP_TOKEN. {GET_BOT_TOKEN}"
+        )
     reply = await _with_token("SLACK_BOT_TOKEN", GET_BOT_TOKEN, api.client.auth_test)
     if not reply.get("bot_id"):
         raise SettingsError(f"SLACK_BOT_TOKEN is not a bot's token. {GET_BOT_TOKEN}")
@@ -40,6 +45,10 @@ async def socket_url(api: SlackApi, settings: SlackSettings) -> str:
     if not settings.slack_app_token:
         raise SettingsError(f"SLACK_APP_TOKEN is not set. {GET_APP_TOKEN}")
     token = settings.slack_app_token.get_secret_value()
+    if token.startswith("xoxb-"):
+        raise SettingsError(
+            f"SLACK_APP_TOKEN holds the token that belongs in SLACK_BOT_TOKEN. {GET_APP_TOKEN}"
+        )
     call = partial(api.client.apps_connections_open, app_token=token)
     return str((await _with_token("SLACK_APP_TOKEN", GET_APP_TOKEN, call))["url"])
 
@@ -48,12 +57,7 @@ def missing_scopes(identity: AsyncSlackResponse) -> dict[str, str]:
     """Each scope that the token is known to lack, with the remedy."""
     headers = {name.lower(): value for name, value in identity.headers.items()}
     granted = comma_list(headers.get("x-oauth-scopes", ",".join(SCOPES)))
-    return {
-        scope: f"The Slack app lacks the scope {scope}. Add it under OAuth & Permissions, then "
-        "reinstall the app."
-        for scope in SCOPES
-        if scope not in granted
-    }
+    return {scope: lacking(scope) for scope in SCOPES if scope not in granted}
 
 
 async def probe(settings: SlackSettings) -> dict[str, str | None]:

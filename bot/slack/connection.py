@@ -12,10 +12,10 @@ from bot.chat.platform import Inbox, PlatformError
 from bot.chat.reception import Reception
 from bot.slack import checks
 from bot.slack.api import TIMEOUT_SECONDS, open_api
-from bot.slack.incoming import Workspace
 from bot.slack.listeners import build_app
 from bot.slack.outgoing import SlackPlatform
 from bot.slack.settings import SlackSettings
+from bot.slack.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
@@ -48,7 +48,7 @@ async def connect(
                 raise PlatformError(
                     "Slack's socket did not open. Check that the network allows WebSockets."
                 ) from None
-            yield SlackPlatform(api, workspace.bot_user, is_connected)
+            yield SlackPlatform(workspace, reception.access, is_connected)
         finally:
             await socket.close()  # type: ignore[no-untyped-call]
             await reception.close()

@@ -9,26 +9,16 @@ from yarl import URL
 from agent.readers.limits import check_size
 from bot.chat.incoming import Attachment
 from bot.chat.platform import GoneError, PlatformError, RejectedError
-from bot.slack.api import Json, SlackApi, calling_slack
+from bot.slack.api import Json, SlackApi
+from bot.slack.errors import calling_slack, lacking
 
 
-def attachments(api: SlackApi, files: list[Json] | None) -> tuple[Attachment, ...]:
+async def attachments(api: SlackApi, files: list[Json]) -> tuple[Attachment, ...]:
+    whole = [await _complete(api, file) for file in files if file.get("mode") != "tombstone"]
     return tuple(
         Attachment(_name(file), file.get("size") or 0, partial(_download, api, file))
-        for file in files or ()
-        if file.get("mode") != "tombstone"
+        for file in whole
     )
-
-
-async def complete(api: SlackApi, files: list[Json] | None) -> list[Json]:
-    """In channels shared with another company a file arrives as little more than its id."""
-    whole = []
-    for file in files or ():
-        if file.get("file_access") == "check_file_info":
-            with suppress(GoneError, RejectedError), calling_slack():
-                file = (await api.client.files_info(file=file["id"]))["file"]
-        whole.append(file)
-    return whole
 
 
 def is_file_host(url: str, api_url: str) -> bool:
@@ -41,6 +31,14 @@ def is_file_host(url: str, api_url: str) -> bool:
     same_service = (file.scheme, file.port) == (api.scheme, api.port)
     on_slack = (file.scheme, file.host, file.port) == ("https", "files.slack.com", 443)
     return on_slack or (same_service and file.host in (api.host, f"files.{api.host}"))
+
+
+async def _complete(api: SlackApi, file: Json) -> Json:
+    """In channels shared with another company a file arrives as little more than its id."""
+    if file.get("file_access") == "check_file_info":
+        with suppress(GoneError, RejectedError), calling_slack():
+            file = (await api.client.files_info(file=file["id"]))["file"]
+    return file
 
 
 async def _download(api: SlackApi, file: Json) -> bytes:
@@ -58,8 +56,7 @@ async def _download(api: SlackApi, file: Json) -> bytes:
             is_page = response.content_type == "text/html"
             if is_page and (response.history or file.get("mimetype") == "application/pdf"):
                 raise RejectedError(
-                    f"Slack sent its sign-in page instead of {name}. Whoever runs Footnote has to "
-                    "give the app the files:read scope and reinstall it."
+                    f"Slack sent its sign-in page instead of {name}. {lacking('files:read')}"
                 )
             async for chunk in response.content.iter_any():
                 data += chunk

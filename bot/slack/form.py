@@ -6,8 +6,9 @@ from typing import Any, get_args
 from agent.budgets import MAX_WORDS, MIN_WORDS
 from agent.report.model import Depth
 from bot.slack.api import Json
-from bot.slack.incoming import Commanded, Workspace, from_command
+from bot.slack.incoming import Commanded, from_command
 from bot.slack.text import quote
+from bot.slack.workspace import Workspace
 
 CALLBACK_ID = "research"
 MAX_FORM_FILES = 10

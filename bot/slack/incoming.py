@@ -2,46 +2,20 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, Literal
+from itertools import chain, repeat
+from typing import Any
 
-from agent.messages import Person
 from agent.store.threads import Thread
-from agent.text import one_line, short_id
-from bot.chat.access import DIRECT, Sender
-from bot.chat.incoming import Earlier, Message, Said, says_stop
+from agent.text import short_id
+from bot.chat.access import Sender
+from bot.chat.incoming import MAX_EARLIER_MESSAGES, Command, Earlier, Message, Said, says_stop
 from bot.chat.patience import patiently
 from bot.chat.platform import PlatformError
-from bot.chat.reception import MAX_EARLIER_MESSAGES
-from bot.slack import files
-from bot.slack.api import Json, SlackApi, calling_slack, error_code
-from bot.slack.outgoing import key_of, post_message
+from bot.slack.api import Json
+from bot.slack.errors import CLOSED_TO_POSTS, calling_slack, error_code
 from bot.slack.places import Place, user_of
 from bot.slack.text import USER_MENTION, content, from_slack, to_slack
-
-PEOPLES_SUBTYPES = (None, "file_share", "thread_broadcast", "me_message")
-NOT_A_MEMBER = ("not_in_channel", "channel_not_found", "restricted_action")
-
-
-@dataclass(frozen=True)
-class Workspace:
-    """The workspace that the app is installed in."""
-
-    api: SlackApi
-    team: str
-    bot_user: str
-
-    def is_from_a_person(self, event: Json) -> bool:
-        is_bot = event.get("bot_id") or event.get("user") in (None, self.bot_user, "USLACKBOT")
-        return not is_bot and event.get("subtype") in PEOPLES_SUBTYPES
-
-    async def said(self, source: Json) -> Said:
-        text = source.get("text") or ""
-        mentioned = set(USER_MENTION.findall(text)) - {self.bot_user}
-        names = {user: await self.api.name(user) for user in mentioned}
-        attachments = files.attachments(
-            self.api, await files.complete(self.api, source.get("files"))
-        )
-        return Said(from_slack(text, self.bot_user, names), attachments)
+from bot.slack.workspace import Workspace
 
 
 @dataclass(frozen=True)
@@ -54,19 +28,7 @@ class Heard:
     source: Json  # With `text` and `files`, as Slack gives them.
 
     async def sender(self) -> Sender:
-        api, user_id = self.workspace.api, user_of(self.message.author)
-        user = await api.user(user_id)
-        homes = [user.get("team_id", ""), *user.get("enterprise_user", {}).get("teams", ())]
-        admin = self.workspace.team in homes and bool(user.get("is_admin") or user.get("is_owner"))
-        name = one_line(await api.name(user_id))
-        return Sender(
-            person=Person(id=self.message.author, name=name, admin=admin),
-            workspace=f"slack:{self.workspace.team}",
-            user=user_id,
-            channel=DIRECT if self.place.direct else self.place.channel,
-            homes=homes,
-            guest=bool(user.get("is_restricted") or user.get("is_ultra_restricted")),
-        )
+        return await self.workspace.sender(self.place, self.message.author)
 
     async def said(self) -> Said:
         return await self.workspace.said(self.source)
@@ -98,13 +60,8 @@ class Heard:
         return self.place._replace(thread_ts=self.source["ts"]).thread(self.message.author, "own")
 
     async def tell(self, markdown: str) -> None:
-        with calling_slack():
-            await self.workspace.api.client.chat_postEphemeral(
-                channel=self.place.channel,
-                thread_ts=self.place.thread_ts,
-                user=user_of(self.message.author),
-                **content(to_slack(markdown)[0]),
-            )
+        user = user_of(self.message.author)
+        await self.workspace.api.whisper(self.place, user, content(to_slack(markdown)[0]))
 
 
 @dataclass(frozen=True)
@@ -118,7 +75,7 @@ class Commanded(Heard):
         try:
             ts = await self._post_opening(place, opening)
         except PlatformError as error:
-            if error_code(error) not in NOT_A_MEMBER:
+            if error_code(error) not in {*CLOSED_TO_POSTS, "channel_not_found"}:
                 raise
             api, user = self.workspace.api, user_of(self.message.author)
             place = Place(place.team, await patiently(lambda: api.direct_channel(user)))
@@ -139,17 +96,9 @@ class Commanded(Heard):
 
     async def _post_opening(self, place: Place, opening: str) -> str:
         api, key = self.workspace.api, short_id("m", self.message.id, "opening")
-        in_doubt = False
-
-        async def post_once() -> str:
-            nonlocal in_doubt
-            for message in await api.messages(place.channel, None) if in_doubt else ():
-                if key_of(message) == key:
-                    return str(message["ts"])
-            in_doubt = True
-            return await post_message(api, place, key, content(to_slack(opening)[0]))
-
-        return await patiently(post_once)
+        # After a first attempt has failed, the message may be there all the same.
+        attempts = chain([api.post], repeat(api.post_once))
+        return await patiently(lambda: next(attempts)(place, key, content(to_slack(opening)[0])))
 
 
 def from_event(workspace: Workspace, event: Json) -> Heard:
@@ -191,7 +140,7 @@ def from_press(workspace: Workspace, body: Json) -> Heard:
 
 def from_command(
     workspace: Workspace,
-    command: Literal["research", "news"],
+    command: Command,
     origin: Json,
     source: Json,
     options: dict[str, Any] | None = None,

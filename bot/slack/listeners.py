@@ -11,8 +11,10 @@ from bot.chat.patience import patiently
 from bot.chat.platform import PlatformError
 from bot.chat.reception import ACK_SECONDS, Reception
 from bot.slack import form
-from bot.slack.api import Json, calling_slack, library_log
-from bot.slack.incoming import Workspace, from_command, from_event, from_press
+from bot.slack.api import Json, library_log
+from bot.slack.errors import calling_slack
+from bot.slack.incoming import from_command, from_event, from_press
+from bot.slack.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
@@ -66,7 +68,7 @@ def build_app(workspace: Workspace, reception: Reception) -> AsyncApp:
                 )
         except PlatformError as error:
             log.warning("Could not open the form: %s", error)
-            return f"I could not open the form. {error} Try again, or type the topic after it."
+            return f"I could not open the form. {error} Try again, or type `/research TOPIC`."
         return ""
 
     @app.command("/news")

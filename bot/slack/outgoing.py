@@ -4,10 +4,13 @@ from collections.abc import Callable, Collection
 
 from agent.store.threads import Thread
 from agent.text import clip
-from bot.chat.platform import Post
-from bot.slack.api import Json, SlackApi, calling_slack
-from bot.slack.places import Place, answer_place, user_of
+from bot.chat.access import Access
+from bot.chat.platform import GoneError, Post, RejectedError
+from bot.slack.api import Json, key_of
+from bot.slack.errors import CLOSED_TO_POSTS, calling_slack, error_code
+from bot.slack.places import Place, user_of
 from bot.slack.text import content, notification, to_slack
+from bot.slack.workspace import Workspace
 
 MAX_UPLOAD_BYTES = 2**30
 MAX_ALT_CHARS = 1000
@@ -18,9 +21,12 @@ class SlackPlatform:
     edits_per_minute = 40  # Slack allows about 50, and opening messages are edited too.
     mixes_files_and_text = False
 
-    def __init__(self, api: SlackApi, bot_user: str, is_connected: Callable[[], bool]) -> None:
-        self._api = api
-        self._bot_user = bot_user
+    def __init__(
+        self, workspace: Workspace, access: Access, is_connected: Callable[[], bool]
+    ) -> None:
+        self._workspace = workspace
+        self._api = workspace.api
+        self._access = access
         self._is_connected = is_connected
 
     @property
@@ -37,23 +43,17 @@ class SlackPlatform:
         place = await self._place(post)
         if post.files:
             return await self._upload(place, post)
-        if not post.private or place.direct:
-            return await post_message(self._api, place, post.key, content(post.text, post.buttons))
-        with calling_slack():
-            reply = await self._api.client.chat_postEphemeral(
-                channel=place.channel,
-                thread_ts=place.thread_ts,
-                user=user_of(post.request.author.id),
-                **content(post.text, post.buttons),
-            )
-        return str(reply["message_ts"])
+        shown = content(post.text, post.buttons)
+        if post.private and not place.direct:
+            return await self._api.whisper(place, user_of(post.request.author.id), shown)
+        return await self._api.post(place, post.key, shown)
 
     async def find(self, post: Post, other_than: Collection[str]) -> str | None:
         place = await self._place(post)
         for message in reversed(await self._api.messages(place.channel, place.thread_ts)):
             files = message.get("files") or []
             message_id: str = files[0]["id"] if files else message["ts"]
-            if message.get("user") != self._bot_user or message_id in other_than:
+            if message.get("user") != self._workspace.bot_user or message_id in other_than:
                 continue
             if post.files:
                 found = [file.get("title") for file in files] == [file.name for file in post.files]
@@ -74,9 +74,13 @@ class SlackPlatform:
 
     async def open_beside(self, post: Post) -> Thread:
         place = Place(post.thread.address["team"], post.thread.address["channel"])
-        latest = await self._api.messages(place.channel, None)
-        ts = next((message["ts"] for message in latest if key_of(message) == post.key), None)
-        ts = ts or await post_message(self._api, place, post.key, content(post.text))
+        self._access.insist(await self._workspace.sender(place, post.request.author.id))
+        try:
+            ts = await self._api.post_once(place, post.key, content(post.text))
+        except RejectedError as error:
+            if error_code(error) in CLOSED_TO_POSTS:
+                raise GoneError("I may no longer post in the channel.") from error
+            raise
         return place._replace(thread_ts=ts).thread(post.request.author.id, "own", opening=ts)
 
     async def set_opening(self, thread: Thread, text: str) -> None:
@@ -90,12 +94,14 @@ class SlackPlatform:
             )
 
     async def _place(self, post: Post) -> Place:
-        place = answer_place(post.thread, post.request)
+        address = post.thread.address
+        place = Place(address["team"], address["channel"], address["thread_ts"] or None)
         if post.private and post.files and not place.direct:  # A file cannot be ephemeral.
             return Place(
                 place.team, await self._api.direct_channel(user_of(post.request.author.id))
             )
-        return place
+        # Slack hides an ephemeral message in a thread that has no replies yet.
+        return place.of_message(post.request.id) if place.direct or post.private else place
 
     async def _upload(self, place: Place, post: Post) -> str:
         """An upload has no message id, so its first file's id stands in."""
@@ -112,21 +118,3 @@ class SlackPlatform:
                 initial_comment=notification(post.text) if post.text else None,
             )
         return str(reply["files"][0]["id"])
-
-
-async def post_message(api: SlackApi, place: Place, key: str, arguments: Json) -> str:
-    with calling_slack():
-        reply = await api.client.chat_postMessage(
-            channel=place.channel,
-            thread_ts=place.thread_ts,
-            metadata={"event_type": "footnote_message", "event_payload": {"key": key}},
-            unfurl_links=False,
-            unfurl_media=False,
-            **arguments,
-        )
-    return str(reply["ts"])
-
-
-def key_of(message: Json) -> str | None:
-    key: str | None = message.get("metadata", {}).get("event_payload", {}).get("key")
-    return key

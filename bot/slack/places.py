@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from agent.messages import Request
 from agent.store.threads import Thread
 from bot.chat.incoming import ThreadKind
 
@@ -27,8 +26,14 @@ class Place(NamedTuple):
         return f"{self.channel_id}:{self.thread_ts or 'top'}"
 
     def message_id(self, ts: str) -> str:
-        """It holds the place, because a direct message is answered wherever it was written."""
+        """It holds the place, because some messages are answered where they were written."""
         return f"{self.channel_id}:{'' if self.thread_ts == ts else self.thread_ts or ''}:{ts}"
+
+    def of_message(self, message_id: str) -> "Place":
+        """Where in this channel a message was written; here, if it was not, as with a command."""
+        if not message_id.startswith(f"{self.channel_id}:"):
+            return self
+        return self._replace(thread_ts=message_id.split(":")[3] or None)
 
     def person_id(self, user: str) -> str:
         return f"slack:{self.team}:{user}"
@@ -48,14 +53,6 @@ class Place(NamedTuple):
             channel=self.channel_id,
             address=address,
         )
-
-
-def answer_place(thread: Thread, request: Request) -> Place:
-    address = thread.address
-    place = Place(address["team"], address["channel"], address["thread_ts"] or None)
-    if place.direct and request.id.startswith(f"{place.channel_id}:"):
-        return place._replace(thread_ts=request.id.split(":")[3] or None)
-    return place
 
 
 def user_of(person_id: str) -> str:

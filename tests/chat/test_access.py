@@ -1,6 +1,14 @@
 import pytest
 
 from agent.messages import Button, Outcome
+from agent.store import threads
+from bot.chat.platform import GoneError, Post
+
+
+async def edition(chat, request):
+    """Open a thread as a subscription does, on behalf of whoever made the request."""
+    origin = await threads.get(chat.db, request.thread)
+    return await chat.platform.open_beside(Post(origin, request, key="edition", text="News"))
 
 
 async def test_a_stranger_is_turned_away_and_told_the_setting(chat, inbox):
@@ -71,3 +79,38 @@ async def test_inviting_the_bot_to_ones_own_server_lets_nobody_in(chat, inbox):
 
     assert inbox.requests == []
     assert f"`{server.id}` to `DISCORD_ALLOWED_SERVERS`" in refusal
+
+
+@pytest.mark.parametrize("place", ["mention", "dm"])
+async def test_no_edition_is_made_for_someone_who_could_no_longer_ask(chat, inbox, place):
+    await getattr(chat, place)("news every day at 8:00")
+    [request] = inbox.requests
+    assert (await edition(chat, request)).id != request.thread
+
+    for users, channels in [(chat.ids["bo"], ""), ("", "123")]:
+        await chat.restart(allowed_users=users, allowed_channels=channels)
+        with pytest.raises(GoneError, match="no longer let in"):
+            await edition(chat, request)
+
+
+async def test_no_edition_is_made_for_someone_who_has_left(chat, inbox):
+    await chat.mention("news every day at 8:00")
+    if chat.name == "slack":
+        chat.slack.users["UAL"]["deleted"] = True
+    else:
+        chat.env.backend.remove_member(chat.guild.id, chat.ids["al"])
+    await chat.restart()
+
+    with pytest.raises(GoneError, match="no longer let in"):
+        await edition(chat, inbox.requests[0])
+
+
+@pytest.mark.parametrize("chat", ["slack"], indirect=True)
+@pytest.mark.parametrize("error", ["is_archived", "not_in_channel"])
+async def test_no_edition_is_made_for_a_channel_that_is_closed_to_the_bot(chat, inbox, error):
+    await chat.mention("news every day at 8:00")
+    await chat.idle()
+    chat.slack.closed[chat.ids["channel"]] = error
+
+    with pytest.raises(GoneError):
+        await edition(chat, inbox.requests[0])

@@ -33,6 +33,26 @@ async def test_news_needs_no_text(chat, inbox):
     assert (chat.opening(thread), chat.texts(thread)) == ("**News** for al", ["Re:"])
 
 
+async def test_a_command_may_be_typed_as_text_and_help_is_not_a_topic(chat, inbox):
+    thread = await chat.command("Help")
+    for text in ("/research green roofs", "/news", "/newsletter is the wrong link"):
+        await chat.reply(thread, text, mention="bot")
+
+    assert [(request.command, request.text) for request in inbox.requests] == [
+        (None, "Help"),
+        ("research", "green roofs"),
+        ("news", ""),
+        (None, "/newsletter is the wrong link"),
+    ]
+
+
+async def test_a_file_keeps_its_name_in_any_script(chat, inbox):
+    names = ["契約書.pdf", "Büro 2.0.txt"]
+    await chat.mention("compare", [(name, name.encode()) for name in names])
+
+    assert [file.name for file in inbox.requests[0].files] == names
+
+
 async def test_a_long_topic_opens_a_thread_and_is_passed_on_whole(chat, inbox):
     topic = "🏠🏠 insulating a stone cottage " * 23 + "in Wales"
     thread = await chat.command(topic)

@@ -32,6 +32,14 @@ def test_a_cut_falls_after_a_sentence_and_its_citation():
     assert all(part.strip().endswith("hum.") for part in parts)
 
 
+@pytest.mark.parametrize("between", [" ", "\n> "])
+def test_a_quotation_that_is_cut_goes_on_as_one(between):
+    parts = split("> " + between.join(["The tenant pays."] * 20), 100)
+
+    assert len(parts) > 3
+    assert all(part.startswith("> The tenant") for part in parts)
+
+
 def test_a_heading_stays_with_what_follows_it():
     assert split(f"{'a' * 80}\n\n## Costs\n\n{'b' * 60}", 100) == [
         "a" * 80,

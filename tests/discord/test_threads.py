@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import discord
+import pytest
 
 from agent.messages import Outcome, Upload
 from agent.store import files, threads
@@ -99,6 +100,15 @@ async def test_where_it_may_not_post_a_command_says_so(chat):
     assert "View Channel" in chat.texts(channel)[0]
 
 
+async def test_where_it_may_not_post_a_mention_costs_nothing(chat, monkeypatch, caplog):
+    monkeypatch.setattr("bot.chat.patience.PLATFORM_WAITS_SECONDS", [])
+    channel = channel_without(chat, "send_messages", "create_public_threads")
+    await chat.reply(channel, "heat pumps", mention="bot")
+
+    assert chat.inbox.requests == []
+    assert "I may not post in this channel" in caplog.text
+
+
 async def test_a_command_in_its_own_thread_or_a_direct_message_stays_there(chat):
     thread = await chat.command("heat pumps")
     await chat.idle()
@@ -125,9 +135,10 @@ async def test_without_leave_to_attach_the_text_still_arrives(chat, db):
     assert chat.texts(thread)[0].startswith("Done.\n\nDiscord would not take report.md.")
 
 
-async def test_a_private_answer_is_not_posted_when_direct_messages_are_closed(chat):
+@pytest.mark.parametrize(("status", "code"), [(403, 50007), (400, 50007), (403, 50278)])
+async def test_a_private_answer_is_not_posted_when_direct_messages_are_closed(chat, status, code):
     chat.inbox.answer = Outcome(message="You spent $2.", private=True)
-    chat.env.inject_error("POST", "/channels/*/messages", status=403, code=50007)
+    chat.env.inject_error("POST", "/channels/*/messages", status=status, code=code)
     thread = await chat.mention("usage")
 
     [note] = await until(lambda: chat.texts(thread))

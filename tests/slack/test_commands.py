@@ -1,3 +1,5 @@
+import pytest
+
 from tests.fakes.slack import BOT_USER
 
 
@@ -13,11 +15,13 @@ async def test_a_form_that_does_not_open_says_what_to_do(chat):
     chat.slack.api.faults["views.open"].append("expired_trigger_id")
     ack, _ = await chat.slack.command("UAL", "CGENERAL", "/research")
 
-    assert "type the topic after" in ack["text"]
+    assert "/research TOPIC" in ack["text"]
 
 
-async def test_where_the_bot_is_not_a_member_it_answers_in_a_direct_message(chat):
-    channel = chat.slack.add_channel("finance", bot_is_member=False)
+@pytest.mark.parametrize("is_member", [False, True])
+async def test_where_the_bot_cannot_post_it_answers_in_a_direct_message(chat, is_member):
+    channel = chat.slack.add_channel("finance", bot_is_member=is_member)
+    chat.slack.closed[channel] = "restricted_action_read_only_channel"
     await chat.slack.command("UAL", channel, "/research", "heat pumps")
     await chat.idle()
 
@@ -59,3 +63,11 @@ async def test_slacks_markup_is_undone(chat):
         "ask @bo in #ops about R&D <5, https://a.example/?a=1&b=2, the blog (https://b.example), "
         "notes.md, http://c.example/x and a@b.c"
     ]
+
+
+async def test_whoever_runs_into_a_missing_scope_is_told_which(chat):
+    chat.slack.api.scopes.remove("users:read")
+    await chat.mention("heat pumps")
+
+    [told] = chat.told("al")
+    assert "lacks the scope users:read" in told and "reinstall" in told

@@ -33,13 +33,14 @@ async def test_it_serves_from_the_environment_and_logs_no_secret(slack, db, monk
     al, general = slack.add_user("al"), slack.add_channel("general")
     async with open_platforms(db, ScriptedInbox(db)) as platforms:
         await slack.sockets.connected()
-        assert (platforms.names, platforms.healthy) == (["slack"], True)
+        [courier] = platforms.couriers
+        assert (platforms.names, courier.healthy) == (["slack"], True)
         message = await slack.say(al, general, f"<@{BOT_USER}> Larkspur")
         platforms.wake()
         [answer] = await until(lambda: slack.thread(general, message["ts"]))
 
     assert text_of(answer) == "Re: Larkspur"
-    assert not platforms.healthy
+    assert not courier.healthy
     assert not [text for text in (BOT_TOKEN, APP_TOKEN, "Larkspur") if text in caplog.text]
 
 
@@ -50,7 +51,9 @@ async def test_it_serves_from_the_environment_and_logs_no_secret(slack, db, monk
         ("SLACK_APP_TOKEN", "", "is not set"),
         ("SLACK_BOT_TOKEN", "xoxb-wrong", "invalid_auth"),
         ("SLACK_BOT_TOKEN", "xoxb-two\nlines", "characters"),
-        ("SLACK_APP_TOKEN", BOT_TOKEN, "not_allowed_token_type"),
+        ("SLACK_APP_TOKEN", "xapp-wrong", "invalid_auth"),
+        ("SLACK_APP_TOKEN", BOT_TOKEN, "belongs in SLACK_BOT_TOKEN"),
+        ("SLACK_BOT_TOKEN", APP_TOKEN, "belongs in SLACK_APP_TOKEN"),
     ],
 )
 async def test_a_bad_token_is_named(slack, db, monkeypatch, setting, value, cause):
@@ -61,6 +64,27 @@ async def test_a_bad_token_is_named(slack, db, monkeypatch, setting, value, caus
 
     assert setting in str(error.value) and "page" in str(error.value)
     assert [fault for fault in (await probe()).values() if fault] == [str(error.value)]
+
+
+async def test_quotes_and_line_ends_around_a_token_do_no_harm(slack, monkeypatch):
+    monkeypatch.setenv("SLACK_BOT_TOKEN", f'"{BOT_TOKEN}"')
+    monkeypatch.setenv("SLACK_APP_TOKEN", f" {APP_TOKEN}\r")
+
+    assert set((await probe()).values()) == {None}
+
+
+@pytest.mark.parametrize(
+    ("setting", "value"),
+    [
+        ("SLACK_DATA_CHANNELS", "C1,#legal"),
+        ("SLACK_ADMINS", "U1 U2"),
+        ("DISCORD_ALLOWED_SERVERS", "Ours"),
+    ],
+)
+async def test_a_name_in_a_list_of_ids_is_refused(monkeypatch, setting, value):
+    monkeypatch.setenv(setting, value)
+    with pytest.raises(FootnoteError, match=f"{setting}: Give ids such as"):
+        await probe()
 
 
 async def test_the_probe_names_a_missing_scope(slack):

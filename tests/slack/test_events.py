@@ -70,7 +70,7 @@ async def test_it_goes_on_after_slack_asks_for_a_new_connection(chat):
     await chat.mention("heat pumps")
 
     assert chat.inbox.texts == ["heat pumps"]
-    assert chat.platforms.healthy
+    assert chat.platform.connected
 
 
 async def test_lost_replies_and_outages_neither_lose_nor_double_anything(chat):

@@ -81,3 +81,14 @@ async def test_where_uploads_are_off_the_file_is_named(chat, db):
 
     done, note = chat.texts(thread)
     assert done == "Done." and note.startswith("Slack would not take report.md.")
+
+
+async def test_a_forwarded_message_is_read_and_a_links_preview_is_not(chat):
+    forwarded = {"is_share": True, "text": "the lease", "files": [chat.slack.add_file(*PDF)]}
+    preview = {"text": "Buy now", "from_url": "https://a.example"}
+    channel, _ = chat.direct("al")
+    await chat.slack.say("UAL", channel, "summarise", attachments=[forwarded, preview])
+
+    [request] = chat.inbox.requests
+    assert request.text == "summarise\nthe lease"
+    assert [file.name for file in request.files] == ["lease.pdf"]

@@ -1,5 +1,8 @@
 """Real discord.py against simcord. A place is one of simcord's channel handles."""
 
+import re
+from pathlib import PurePath
+
 import discord
 import simcord
 
@@ -33,9 +36,23 @@ class DiscordDriver(Driver):
             await self.env.start()
             self._stack.callback(self.env.raise_errors)
             self._stack.push_async_callback(self.env.shutdown)
+            self._garble_file_names()
             await self._populate()
         stack.push_async_callback(reception.close)
-        return DiscordPlatform(self.client)
+        return DiscordPlatform(self.client, reception.access)
+
+    def _garble_file_names(self):
+        """As Discord does with people's uploads, and simcord does not."""
+        store = self.env.backend.store_attachments
+
+        def garbled(file):
+            name = PurePath(file["filename"])
+            if file["filename"].isascii():
+                return file
+            stem = re.sub(r"[^A-Za-z0-9]", "", name.stem) or "c953b519"
+            return file | {"filename": stem + name.suffix, "title": name.stem}
+
+        self.env.backend.store_attachments = lambda *args: [*map(garbled, store(*args))]
 
     async def _populate(self):
         self.guild = guild = self.env.create_guild(id=SERVER)

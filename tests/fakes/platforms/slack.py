@@ -77,7 +77,13 @@ class SlackDriver(Driver):
 
     def told(self, name):
         """The bot's messages that this person alone can see, or that turned them away."""
-        only = [m for m in self.slack.messages if m.get("only_for") == self.ids[name]]
+        user = self.ids[name]
+        only = [
+            m
+            for m in self.slack.messages
+            if m.get("only_for") == user
+            and m in self.slack.thread(m["channel"], m.get("thread_ts"), user)
+        ]
         return [
             text_of(message)
             for message in only + self.slack.thread(*self.direct(name))

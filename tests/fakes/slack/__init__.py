@@ -87,7 +87,7 @@ class FakeSlack(World):
             "channel_id": channel,
             "user_id": user,
             "trigger_id": trigger,
-            "response_url": f"{self.url}/respond/{channel}/{user}",
+            "response_url": f"{self.url}/respond/{channel}/{user}/{trigger}",
         }
         return await self.sockets.send("slash_commands", payload), self.api.views.get(trigger)
 
@@ -155,6 +155,6 @@ async def fake_slack(minute_seconds=60, seed=0):
     app.router.add_get("/files/{id}", slack.api.download)
     app.router.add_get("/signin", sign_in_page)
     app.router.add_post("/upload/{id}", slack.api.upload)
-    app.router.add_post("/respond/{channel}/{user}", slack.api.respond)
+    app.router.add_post("/respond/{channel}/{user}/{trigger}", slack.api.respond)
     async with serve(app) as slack.url:
         yield slack

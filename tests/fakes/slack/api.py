@@ -5,7 +5,7 @@ import json
 import math
 import random
 import time
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 
 from aiohttp import web
 
@@ -41,6 +41,7 @@ class Api:
         self.downloads_open.set()
         self._random = random.Random(seed)
         self._recent = defaultdict(deque)
+        self._responses = Counter()
 
     async def call(self, request):
         method, arguments = request.match_info["method"], dict(request.query)
@@ -60,7 +61,7 @@ class Api:
             answer = {"ok": True, **getattr(self, method.replace(".", "_"))(arguments)}
         except Refusal as refusal:
             self.refusals.append((method, str(refusal)))
-            answer = {"ok": False, "error": str(refusal)}
+            answer = refusal.answer
         if fault == "lost_reply":
             request.transport.abort()
         return web.json_response(answer, headers={"X-OAuth-Scopes": ",".join(self.scopes)})
@@ -82,7 +83,10 @@ class Api:
         return web.Response(text="OK")
 
     async def respond(self, request):
-        body, (channel, user) = await request.json(), request.match_info.values()
+        body, (channel, user, trigger) = await request.json(), request.match_info.values()
+        self._responses[trigger] += 1
+        if self._responses[trigger] > limits.RESPONSES_PER_COMMAND:
+            return web.Response(status=404, text="used_url")
         self.chat_postEphemeral({"channel": channel, "user": user, **body}, anywhere=True)
         return web.Response(text="ok")
 
@@ -111,8 +115,11 @@ class Api:
         if given != wanted:
             swapped = given in (APP_TOKEN, BOT_TOKEN)
             raise Refusal("not_allowed_token_type" if swapped else "invalid_auth")
-        if method in SCOPE_OF and SCOPE_OF[method] not in self.scopes:
-            raise Refusal("missing_scope")
+        needed = SCOPE_OF.get(method)
+        if needed == "channels:history" and arguments["channel"].startswith("D"):
+            needed = "im:history"
+        if needed and needed not in self.scopes:
+            raise Refusal("missing_scope", needed=needed)
 
     def _channel(self, channel):
         if not self.world.channels.get(channel):
@@ -129,6 +136,8 @@ class Api:
     def _post(self, channel, arguments, **fields):
         text, blocks = arguments.get("text") or "", arguments.get("blocks") or []
         limits.check_message(text, blocks)
+        if channel in self.world.closed and "only_for" not in fields:
+            raise Refusal(self.world.closed[channel])
         thread_ts = arguments.get("thread_ts")
         return self.world.add_message(
             channel, BOT_USER, thread_ts, text=text, blocks=blocks, **fields

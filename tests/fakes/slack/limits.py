@@ -10,11 +10,15 @@ CALLS_PER_MINUTE = {
     "chat.delete": 50,
     "conversations.replies": 50,
     "conversations.history": 50,
+    "conversations.open": 50,
     "chat.postEphemeral": 100,
     "views.open": 100,
     "users.info": 100,
     "files.getUploadURLExternal": 100,
+    "files.completeUploadExternal": 100,
+    "files.info": 100,
 }
+RESPONSES_PER_COMMAND = 5
 PING = re.compile(r"<(@[UW]|!(channel|here|everyone|subteam))|(?<!\w)@(channel|here|everyone)\b")
 
 

@@ -10,12 +10,17 @@ TEAM, BOT_USER, BOT_ID = "T1", "UBOT", "B1"
 class Refusal(Exception):
     """An `ok: false` answer."""
 
+    def __init__(self, error, **fields):
+        super().__init__(error)
+        self.answer = {"ok": False, "error": error, **fields}
+
 
 class World:
     def __init__(self):
         self.url = ""
         self.users = {}
         self.channels = {}  # Id -> whether the bot is a member.
+        self.closed = {}  # Channel -> the error that a post there gets, such as `is_archived`.
         self.messages = []  # Of all channels, oldest first. An ephemeral one has `only_for`.
         self.files = {}
         self.data = {}
@@ -67,9 +72,11 @@ class World:
 
     def thread(self, channel, thread_ts=None, viewer=None):
         """The replies in a thread, or a channel's top-level messages, as `viewer` sees them."""
-        return [
+        here = [
             message
             for message in self.messages
             if (message["channel"], message.get("thread_ts")) == (channel, thread_ts)
-            and message.get("only_for", viewer) == viewer
         ]
+        if thread_ts and all("only_for" in message for message in here):
+            return []  # Ephemeral messages alone do not make a thread that can be opened.
+        return [message for message in here if message.get("only_for", viewer) == viewer]
