@@ -3,7 +3,7 @@ import pytest
 from agent.report.markdown import render
 from agent.report.view import as_json
 from tests.fakes.brain import citing, grounds, line, no_repair, reject, text_of
-from tests.fakes.models import Fault
+from tests.fakes.models import Fault, in_turn
 from tests.fakes.pages import COSTS, GRANTS, NOISE, TOPIC
 from tests.fakes.web import WebPage
 
@@ -56,8 +56,10 @@ async def test_each_kind_of_sentence_gets_its_verdict_and_is_shown_for_what_it_i
         (line("Prices fell between 2022 and 2025.", 1), "2022"),
         (line('Owners said it "paid back after nine years".', 1), "paid back"),
         (line("Pumps last for decades.", 9), "cites no passage"),
+        (line("Pumps last for decades.", 0), "cites no passage"),
         (line("Pumps last for decades."), "cites no passage"),
         (line("Details are at https://new.example/a.", 1), "link"),
+        (line("Read on at https://new.example/a.", kind="framing"), "link"),
         (line("Sales reached 7 million.", kind="framing"), "figure"),
         (line("The market is led by Vantorix.", kind="framing"), "Vantorix"),
         (line("So a pump saves 900 euros.", kind="view"), "900"),
@@ -130,6 +132,35 @@ async def test_without_a_verdict_sentences_are_unchecked_until_checked_again(des
     del desk.brain.on["Verdicts"]
     report = (await desk.say("check again")).report
     assert {sentence.verdict for sentence in report.sentences} == {"supported"}
+
+
+async def test_a_sentence_that_the_critic_both_passes_and_faults_has_failed(desk, written):
+    desk.brain.on["Verdicts"] = lambda call: (
+        desk.brain.usual(call) | {"faults": reject("free")(call)["faults"]}
+    )
+    assert verdicts(await written(line("Servicing is free.", 1))) == {TRUE: "supported"}
+
+
+async def test_a_repair_that_gets_no_verdict_is_removed(desk, written):
+    desk.brain.on["Verdicts"] = in_turn(
+        {"faults": [{"n": 2, "why": "not stated"}], "sound": [1]}, Fault("invalid")
+    )
+    desk.brain.on["Patch"] = lambda call: {"changes": [{"n": 2} | line("It is still free.", 1)]}
+    report = await written(line("Servicing is free.", 1))
+    assert verdicts(report) == {TRUE: "supported"}
+    assert [removal.text for removal in report.removed] == ["Servicing is free."]
+
+
+async def test_a_summary_of_unchecked_sentences_is_unchecked_and_does_not_head_the_thread(desk):
+    desk.brain.headings = ["Costs"]
+    desk.brain.on["Verdicts"] = lambda call: (
+        desk.brain.usual(call) if desk.calls("Finish") else Fault("invalid")
+    )
+    outcome = await desk.research(TOPIC)
+    summary = outcome.report.part("summary").sentences
+    assert {sentence.verdict for sentence in summary} == {"unchecked"}
+    assert f"{summary[0].text} (unchecked)" in outcome.message
+    assert summary[0].text not in outcome.opening
 
 
 async def test_table_rows_are_checked_with_their_headings(desk, written):

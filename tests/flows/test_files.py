@@ -57,7 +57,9 @@ async def test_another_thread_never_sees_the_file_during_its_run_or_after(desk):
     await desk.research("What does the lease cost?", attach=LEASE, channel="own")
     assert seen_by_b
     await b_researches("b-after")
-    assert not leaks(*seen_by_b)
+    before = len(desk.models.calls)
+    answer = await desk.say("What does the warehouse cost a year?", thread="b-after")
+    assert not leaks(*seen_by_b, *prompts(desk)[before:], answer.message)
     assert "48,200" in (await desk.say("What does the warehouse cost a year?")).message
 
 
@@ -88,6 +90,19 @@ async def test_no_query_carries_a_file_even_when_the_model_copies_all_it_sees(de
     await desk.say("is that usual? search the web")
     assert 2 < during_research < len(desk.web.queries) - 2
     assert not leaks(*desk.web.queries)
+
+
+async def test_no_query_carries_a_file_that_the_channel_remembers(desk):
+    await desk.say("remember this file", attach=LEASE, channel="c1")
+    usual = desk.brain.usual
+    desk.brain.headings = ["Costs"]
+    desk.brain.on |= {
+        "Text": lambda call: usual(call) | {"gaps": ["Is 48,200 fair?"]},
+        "Findings": lambda call: {"repeats": [], "missing": "Oxbow floods", "scope": "Oxbow"},
+    }
+    outcome = await desk.research("warehouse lease", thread="t2", channel="c1", depth="deep")
+    assert "48,200" in render(outcome.report)
+    assert len(desk.web.queries) > 2 and not leaks(*desk.web.queries)
 
 
 async def test_a_file_is_checked_against_the_web_when_the_user_asks_for_that(desk):
