@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 
 from agent.documents import Passage, StoredFile
@@ -21,6 +22,7 @@ from agent.text import clean
 __all__ = ["Indexed", "Library", "open_library"]
 
 PROBE_SECONDS = 60
+VECTORS_EXTRA = ("chromadb", "huggingface_hub", "onnxruntime", "tokenizers")
 
 
 @asynccontextmanager
@@ -115,6 +117,8 @@ class Library:
 
 def _vectoriser(db: Database, state: StateSettings, own: RetrievalSettings) -> Vectoriser | None:
     if own.footnote_embedder.strip().lower() in ("off", "false", "no", "none", "0"):
+        return None
+    if not all(map(find_spec, VECTORS_EXTRA)):
         return None
     if state.footnote_database_url and not own.chroma_url:
         return None  # Workers may share a state folder, and two processes would ruin Chroma's.

@@ -1,5 +1,6 @@
 import asyncio
 import sqlite3
+import sys
 import threading
 from contextlib import closing
 from itertools import islice, product
@@ -208,3 +209,14 @@ async def test_chroma_stays_shut(db, already_read, tmp_path, monkeypatch, name, 
     async with open_library(db) as library:
         assert not await library.embedded([await library.open(await already_read("a", *PAGES))])
     assert not (tmp_path / "home/chroma").exists()
+
+
+@pytest.mark.parametrize("package", ["chromadb", "onnxruntime"])
+async def test_without_the_extra_files_go_by_words_quietly(db, store, monkeypatch, caplog, package):
+    monkeypatch.setitem(sys.modules, package, None)
+    async with open_library(db) as library:
+        within = [await library.open(await store("yard.txt", PAGES[0]))]
+        assert not await library.embedded(within)
+        assert [found.text for found in await library.search("yard", within, 1)] == [PAGES[0]]
+        assert await library.probe() == {}
+    assert caplog.text == ""
