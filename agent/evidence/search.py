@@ -19,6 +19,7 @@ SAME_PAGE_DISCOUNT = 0.7  # For each better passage from the same page.
 CANDIDATES_PER_RESULT = 10
 
 # A query concerns the files if a passage has this share or number of its terms, or is this close.
+# Lenient, since missing a user's document is the worse mistake.
 RELATED_SHARE, RELATED_TERMS, RELATED_COSINE = 0.3, 3, 0.3
 
 _PAGE_NUMBER = re.compile(

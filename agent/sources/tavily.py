@@ -86,7 +86,10 @@ class Tavily:
 
 
 async def _with_key(tool: "TavilySearch", arguments: dict[str, Any]) -> list[Any]:
-    """The tool never raises: it returns a sentence for no results, and its errors as values."""
+    """The tool never raises: it returns a sentence for no results, and its errors as values.
+
+    They lack the reply's headers, so the length of a throttle is not known.
+    """
     answer = await tool.ainvoke(arguments)
     if isinstance(answer, str):
         return []
