@@ -9,7 +9,7 @@ ROOT = Path(__file__).parent.parent
 FIRST = ["ModelSettings", "SlackSettings", "DiscordSettings", "SourceSettings", "StateSettings"]
 ENV_INTRO = """\
 # Copy this to .env, in the folder you run Footnote from, and fill in what you need.
-# Nothing is required. A value after the equals sign is the default.
+# Nothing is required. A value that is commented out is the default.
 """
 PAGE_INTRO = """\
 # Settings
@@ -36,7 +36,7 @@ def env_example():
         parts.append(f"\n# ---- {title} ----\n")
         for name, default, description in variables:
             comment = textwrap.fill(description, 100, initial_indent="# ", subsequent_indent="# ")
-            parts.append(f"{comment}\n#{name}={default}\n")
+            parts.append(f"{comment}\n{'#' * bool(default)}{name}={default}\n")
     return "\n".join(parts).replace("\n\n\n", "\n\n")
 
 

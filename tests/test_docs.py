@@ -24,6 +24,21 @@ def test_every_setting_that_the_docs_name_exists():
     assert named <= known
 
 
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def test_every_link_to_a_heading_finds_it():
+    links = [
+        (page.parent / target if target else page, anchor)
+        for page in DOCS
+        for target, anchor in re.findall(r"\]\(([\w./-]*)#([\w-]+)\)", page.read_text("utf-8"))
+    ]
+    assert links
+    assert [(page.name, anchor) for page, anchor in links if anchor not in anchors(page)] == []
+
+
 def test_every_link_between_the_docs_leads_somewhere_and_every_page_is_linked():
     targets = {
         (page.parent / target).resolve()
