@@ -1,4 +1,7 @@
-"""Number words by language, spelled out from the Unicode CLDR rules when first needed."""
+"""Number words by language, spelled out from the Unicode CLDR rules when first needed.
+
+They are read only in a text's own languages, since "once" and "elf" are numbers elsewhere.
+"""
 
 import re
 from contextlib import suppress
