@@ -1,4 +1,4 @@
-"""The calls to Slack's Web API that both directions need."""
+"""Slack's Web API: people, a channel's messages, and posting."""
 
 import logging
 import time
