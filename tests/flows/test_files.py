@@ -49,7 +49,8 @@ async def test_another_thread_never_sees_the_file_during_its_run_or_after(desk):
         seen_by_b.extend([*prompts(desk)[before:], outcome.message, render(outcome.report)])
 
     async def respond(call):
-        if call.name == "Text" and "48,200" in call.user and not seen_by_b:
+        if call.name == "Text" and "48,200" in call.user:
+            desk.models.respond = desk.brain  # Or a leak would start B again, without end.
             await b_researches("b-during")
         return desk.brain(call)
 
