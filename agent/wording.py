@@ -5,6 +5,7 @@ service unless the request mentions the web.
 """
 
 import re
+from typing import Literal
 
 from agent.report.model import Depth
 
@@ -46,6 +47,7 @@ _FILES = re.compile(
     rf"\b(?:attached|uploaded|enclosed) (?:\w+ )?(?:{_FILE_NOUN}|reports?)\b"
     rf"|\b(?:this|these|my)(?: two| three)? {_FILE_NOUN}\b|\bthe (?:pdfs?|attachments?|attached)\b"
     r"(?! (?:format|standard|spec|theory|style))"
+    r"|\bthese(?: two| three)?(?: annual| quarterly)? reports\b"
     rf"|\b{_FILE_NOUN} (?:above|attached|I (?:\w+ed|sent))"
     r"|^\W*(?:summari[sz]e|explain|review|compare) (?:this|these|it|them)\W*$"
     r"|\b(?:im anhang|angehängt\w*|beigefügt\w*|ci-joints?|pièces? jointes?|adjunt[oa]s?|em anexo"
@@ -83,6 +85,13 @@ _INSTRUCTION = re.compile(
     r"(?=\s*(?:[,.;:!?)]|$|and\b))",
     re.I,
 )
+
+
+def split_command(text: str) -> tuple[Literal["research", "news"] | None, str]:
+    """`/research` or `/news` and what follows it, where no platform has taken them apart."""
+    if not (found := re.match(r"\s*/(?:(news)|research)(?:\s+|$)", text, re.I)):
+        return None, text
+    return "news" if found[1] else "research", text[found.end() :]
 
 
 def words_asked(text: str) -> int | None:

@@ -60,10 +60,10 @@ async def _run_unless_others_do(db: Database, thread: str, patience_seconds: flo
 
 async def _standing(db: Database, turn: turns.StoredTurn) -> Progress:
     if turn.state == "running":
-        return turn.progress or Progress(headline="Starting")
+        return turn.progress or Progress(headline="")
     open_turns = [t for t in await turns.undelivered(db, turn.request.thread) if not t.outcome]
     if open_turns and open_turns[0].seq < turn.seq:
         earlier = open_turns[0].progress or Progress(headline="")
         return earlier.but(headline="Queued behind an earlier request in this thread")
     served = await locks.engine_is_running(db, StateSettings.read())
-    return Progress(headline="Queued" if served else "Starting")
+    return Progress(headline="Queued" if served else "")

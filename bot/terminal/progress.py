@@ -53,7 +53,7 @@ def _in_place() -> Iterator[ShowProgress]:
     spinner = Spinner("dots")
 
     def show(progress: Progress) -> None:
-        spinner.text = Text(one_line(progress.headline), "bold")
+        spinner.text = Text(one_line(progress.headline) or "Starting", "bold")
         steps = (Text(f"  {_step(step)}", _STYLES[step.state]) for step in progress.steps)
         note = [Text(f"  {one_line(progress.note)}", "dim")] if progress.note else []
         live.update(Group(spinner, *steps, *note))

@@ -3,6 +3,7 @@
 from typing import Any, get_args
 from uuid import uuid4
 
+from agent import wording
 from agent.messages import Person
 from agent.report.model import Depth
 from agent.store.threads import Thread
@@ -24,10 +25,11 @@ MAX_WORDS = 1_000_000
 class Posted:
     def __init__(self, form: Form, person: Person, thread: Thread | None) -> None:
         self._person = person
-        self._said = Said(form.fields.get("text", ""), tuple(form.attachments))
+        command, text = wording.split_command(form.fields.get("text", ""))
+        command = "news" if "news" in form.fields else command
+        self._said = Said(text, tuple(form.attachments))
         self.refusal = ""
-        news = "news" in form.fields
-        if not (news or self._said.text or self._said.attachments):
+        if not (command == "news" or text or form.attachments):
             raise PageError(400, "Write a topic or a question, or attach a file.")
         # The same form sent twice is one message, but not if it was changed in between.
         key = short_id(
@@ -45,8 +47,8 @@ class Posted:
             author=person.id,
             channel=self.thread.channel,
             thread=self.thread.id,
-            stops=says_stop(self._said.text),
-            command="news" if news else None,
+            stops=command != "news" and says_stop(text),
+            command=command,
             options=_options(form.fields),
         )
 

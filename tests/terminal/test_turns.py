@@ -134,5 +134,6 @@ def test_export_of_any_version(footnote):
     assert "<html" in Path("old.html").read_text()
     assert "All about pumps" in Path("old.html").read_text()
     assert "The latest is version 2." in footnote("export", "pumps", "--version", "9").err
+    assert "holds Markdown" in footnote("export", "pumps", "--output", "sheet.xlsx").err
     assert "could not be saved" in footnote("export", "pumps", "--output", "no/such.md").err
     assert footnote("export", "pumps", "--format", "exe").code == 2

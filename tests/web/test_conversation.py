@@ -134,3 +134,17 @@ def test_a_diff_shows_words_sentences_sections_and_code():
         *("[-Noise]", "[-Quiet.]"),
     ]
     assert compare(new, new) == []
+
+
+@pytest.mark.parametrize(
+    ("typed", "command", "text"),
+    [
+        ("/news", "news", ""),
+        ("/News settings", "news", "settings"),
+        ("/research tides", "research", "tides"),
+        ("/newsroom layouts", None, "/newsroom layouts"),
+    ],
+)
+async def test_a_slash_command_means_what_it_does_in_chat(db, client, typed, command, text):
+    await client.post("/", data=form(text=typed))
+    assert [(request.command, request.text) for request in await requests(db)] == [(command, text)]

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from contextlib import suppress
 
+from agent import wording
 from agent.errors import FootnoteError
 from agent.settings import StateSettings
 from agent.store.database import open_database
@@ -63,4 +64,6 @@ async def _say(args: Namespace, text: str) -> None:
     async with open_database(StateSettings.read()) as db:
         args.thread = await threads.start(db, args.thread, text)
         paths, args.files = args.files, []
-        await Conversation(db, args.thread, prompting=True).ask(text, paths, web=args.web)
+        command, text = wording.split_command(text)
+        conversation = Conversation(db, args.thread, prompting=True)
+        await conversation.ask(text, paths, command=command, web=args.web)

@@ -38,6 +38,8 @@ async def run(args: Namespace) -> int:
     path = await asyncio.to_thread(_save, exported, args.output or ".")
     for warning in exported.warnings:
         output.note(warning)
+    if not args.format and path.suffix.lower() not in (f".{format}", "", ".txt", ".markdown"):
+        output.note(f"{path.name} holds Markdown. The formats are: {', '.join(FORMATS)}.")
     if args.json:
         output.as_json(
             {"path": str(path), "version": report.version, "warnings": exported.warnings}

@@ -1,5 +1,6 @@
 from argparse import ArgumentParser, Namespace
 
+from agent import wording
 from agent.settings import StateSettings
 from agent.store.database import open_database
 from bot.terminal import options, threads
@@ -21,4 +22,6 @@ async def run(args: Namespace) -> int:
         raise WrongCall(f'The reply is empty. Try: {threads.command("reply", args.thread)} "help"')
     async with open_database(StateSettings.read()) as db:
         await threads.require(db, args.thread)
-        return await Conversation(db, args.thread, args.json).ask(text, args.files, web=args.web)
+        command, text = wording.split_command(text)
+        conversation = Conversation(db, args.thread, args.json)
+        return await conversation.ask(text, args.files, command=command, web=args.web)
