@@ -40,7 +40,7 @@ def read_panels(table: Table, language: str) -> list[list[Series]]:
     panels: list[list[Series]] = []
     for name, cells, colour in zip(table.header[1:], columns, COLOURS, strict=False):
         series = Series(name, read_column(cells, language), colour)
-        shared = next((panel for panel in panels if _alike(panel[0], series)), None)
+        shared = next((panel for panel in panels if _fits(series, panel)), None)
         if shared:
             shared.append(series)
         else:
@@ -48,9 +48,10 @@ def read_panels(table: Table, language: str) -> list[list[Series]]:
     return panels
 
 
-def _alike(first: Series, second: Series) -> bool:
-    small, large = sorted(abs(series.largest.number) for series in (first, second))
-    return first.unit == second.unit and large <= small * MAX_SIZE_RATIO
+def _fits(series: Series, panel: list[Series]) -> bool:
+    """Nothing but zeros is flat on any scale, and so needs none of its own."""
+    sizes = [size for each in (*panel, series) if (size := abs(each.largest.number))] or [0]
+    return series.unit == panel[0].unit and max(sizes) <= min(sizes) * MAX_SIZE_RATIO
 
 
 def span(panel: list[Series]) -> tuple[float, float]:

@@ -73,6 +73,8 @@ def test_a_line_meets_its_axis_and_breaks_at_a_missing_value():
         ("Firm | Sales $m | Profit $bn", "A | 40 | 10", [1, 1]),
         ("Firm | Sales | Growth", "A | $40 | 10%", [1, 1]),
         ("Town | People | Schools", "A | 90,000 | 12", [1, 1]),
+        ("Desk | Bad | Good | Neither", "World | 0 | 2 | 3", [3]),
+        ("Desk | Bad | Good | Readers", "World | 0 | 2 | 3000", [2, 1]),
     ],
 )
 def test_only_like_units_share_a_scale(header, row, sizes):

@@ -79,14 +79,15 @@
       heads.push((desk: chapter.desk, span: 1))
     }
   }
+  // Apart from the stories, or their rule would be drawn again through the text on the next page.
+  block(sticky: true, below: 9pt, side-by-side((1fr,) * row.len(), ..heads.map(head => grid.cell(
+    colspan: head.span,
+    stroke: (top: 1.6pt + ink, bottom: 0.4pt + rule),
+    inset: (y: 5pt),
+    kicker(data, head.desk),
+  ))))
   side-by-side(
     (1fr,) * row.len(),
-    grid.header(repeat: false, ..heads.map(head => grid.cell(
-      colspan: head.span,
-      stroke: (top: 1.6pt + ink, bottom: 0.4pt + rule),
-      inset: (y: 5pt),
-      kicker(data, head.desk),
-    ))),
     ..row.map(chapter => story(data, chapter, 13pt, count: if row.len() == 1 { 3 } else { 1 }, desk: false)),
   )
 }
