@@ -123,7 +123,10 @@ def _asked(origin: Origin) -> str:
 
 
 COMMANDS = (
-    Command(rf"undo(?: that| it| {VERSION})?", undo),
+    Command(
+        rf"undo(?: that| it| (?:the|my) last (?:change|edit)| {VERSION})?|go back|revert(?: that)?",
+        undo,
+    ),
     Command(r"redo", redo),
     Command(rf"(?:restore|revert to|go back to) {VERSION}", restore),
     Command(r"history|versions", versions),

@@ -78,4 +78,6 @@ COMMANDS = (
         r"(,? with(?: the| an)?(?: quoted| cited)? (?:evidence(?: appendix)?|passages|appendix))?",
         send_file,
     ),
+    # To be told which formats there are.
+    Command(r"export ()(?:as |to )?(xlsx|csv|pptx|odt|epub|rtf|txt|(?:la)?tex)()", send_file),
 )

@@ -76,7 +76,9 @@ async def subscribe(turn: Turn, prefix: str | None, text: str) -> Outcome | None
 async def list_all(turn: Turn) -> Outcome:
     held = await subscriptions.held_by(turn.db, holder_of(turn.request))
     if not held:
-        return Outcome(message=f"There is no subscription here. Say `news {EXAMPLE[1:-1]}`.")
+        place = "channel" if turn.request.channel else "thread"
+        said = f"There is no subscription in this {place}. To make one, say `news {EXAMPLE[1:-1]}`."
+        return Outcome(message=said)
     lines = (f"Number {_line(s)} Made by {escape(s.request.author.name)}." for s in held)
     return Outcome(message=bullets(lines))
 

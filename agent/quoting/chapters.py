@@ -13,6 +13,7 @@ from agent.quoting.lines import NUMBERED, Line
 APPENDICES = "Appendices"
 LEAST_NUMBERED = 3
 LEAST_NUMBERED_REACH = 0.4  # Of a document's lines; a numbered list reaches over far fewer.
+LEAST_LABELLED_REACH = 0.2  # No list calls its entries "Chapter 1" or "Item 1".
 MOST_TITLE_WORDS = 8
 
 _ROMAN = {"I": 1, "V": 5, "X": 10}
@@ -76,9 +77,18 @@ def _numbered(lines: Sequence[Line]) -> dict[int, str]:
                 going_on[-1][at] = found["title"]
             elif number <= 2:
                 alike.append({at: found["title"]})
-    long = [count for alike in counts.values() for count in alike if len(count) >= LEAST_NUMBERED]
-    best = max(long, key=lambda count: max(count) - min(count), default={})
-    return best if best and max(best) - min(best) >= LEAST_NUMBERED_REACH * len(lines) else {}
+    long = [
+        count
+        for (label, _), alike in counts.items()
+        for count in alike
+        if len(count) >= LEAST_NUMBERED
+        and _reach(count) >= (LEAST_LABELLED_REACH if label else LEAST_NUMBERED_REACH) * len(lines)
+    ]
+    return max(long, key=_reach, default={})
+
+
+def _reach(count: dict[int, str]) -> int:
+    return max(count) - min(count)
 
 
 def _value(numeral: str) -> int:

@@ -12,7 +12,7 @@ from agent.assignments import Frame
 from agent.budgets import shape_for
 from agent.links import without_links
 from agent.quoting.chapters import sums_up
-from agent.quoting.subject import is_about_the_whole, subject
+from agent.quoting.subject import asks_for_summary, is_about_the_whole, subject
 from agent.report.frame import FRAME_ROLES, frame_section, plain_title
 from agent.report.model import Report, Section, Sentence
 from agent.report.naming import likeliest_sentence
@@ -68,6 +68,8 @@ def _title(report: Report) -> str:
     if report.brief.links and not report.brief.files and not subject(topic):
         names = dict.fromkeys(without_links(source.title) for source in report.sources.values())
         topic = ": ".join(filter(None, [topic.rstrip(":."), ", ".join(names)]))
+    if report.brief.files and asks_for_summary(topic) and not subject(topic):
+        topic = "Summary"
     files = () if topic.endswith("?") and subject(topic) else report.brief.files
     return plain_title(report.brief.but(request=topic or report.brief.request, files=files))
 

@@ -1,6 +1,7 @@
 """Dividing quotations into sections, under the headings that their documents give them."""
 
 import math
+from collections import Counter
 from collections.abc import Collection, Sequence
 from itertools import groupby, pairwise
 from typing import TypeVar
@@ -52,21 +53,25 @@ def divided(quotes: Sequence[Quote], chapters: Sequence[Chapter], most: int) -> 
 
 
 def heading(quotes: Sequence[Quote], chapters: Sequence[Chapter], *, name_source: bool) -> str:
-    """The titles of the chapters quoted from. Where they are many or unknown, the pages."""
-    quoted = {id(quote.line) for quote in quotes}
-    titles = [c.title for c in chapters if any(id(line) in quoted for line in c.lines)]
-    titles = list(dict.fromkeys(titles))
+    """The titles of the chapters quoted from. Of many, the one most quoted, and the pages."""
+    title_of = {id(line): chapter.title for chapter in chapters for line in chapter.lines}
+    titles = Counter(title_of.get(id(quote.line), "") for quote in quotes)
     first, last = quotes[0].passage, quotes[-1].passage
     pages = first.place + (f"–{last.label or last.page}" if last.page != first.page else "")
-    source = without_links(first.source.title)
     if not any(titles):
-        return ", ".join(filter(None, [clip(source, MAX_HEADING_CHARS), pages]))
-    if all(titles) and len(titles) <= 2:
-        title = clip(without_links("; ".join(titles)), MAX_HEADING_CHARS + MAX_SOURCE_CHARS)
-    else:
-        title = clip(without_links(next(filter(None, titles))), MAX_HEADING_CHARS) + " and more"
-        title += f", {pages}" * bool(pages)
-    return f"{clip(source, MAX_SOURCE_CHARS)}: {title}" if name_source else title
+        source = clip(without_links(first.source.title), MAX_HEADING_CHARS)
+        return ", ".join(filter(None, [source, pages]))
+    title = without_links("; ".join(titles))
+    if "" in titles or (len(titles) > 1 and len(title) > MAX_HEADING_CHARS):
+        main = max(filter(None, titles), key=lambda each: titles[each])
+        title = f"{clip(without_links(main), MAX_HEADING_CHARS)}, and more"
+        title += f" ({pages})" * bool(pages)
+    title = clip(title, MAX_HEADING_CHARS + MAX_SOURCE_CHARS)
+    return f"{source_name(quotes)}: {title}" if name_source else title
+
+
+def source_name(quotes: Sequence[Quote]) -> str:
+    return clip(without_links(quotes[0].passage.source.title), MAX_SOURCE_CHARS)
 
 
 def words_in(quotes: Sequence[Quote]) -> int:

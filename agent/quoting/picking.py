@@ -24,9 +24,11 @@ ROW_SHARE = 0.8  # A sentence is easier to read than a row that says the same.
 FULL_WORDS = 14  # A shorter sentence says too little to stand for a text.
 REPEAT_SHARE = 0.75  # Of two sentences' ideas, held in common.
 SIGNPOST_SHARE = 0.4
+AMOUNT_BONUS = 1.25  # "Sales rose 4%" tells more than how sales are counted.
 
 _ENDS_WELL = re.compile(r"""[.!。！؟।]["'”’»)」]*(?:\[\d+\])*$""")
 _ENDS_EARLY = re.compile(r"(?:\.\.\.|\b\d+ (?!May|Ju[nl])[A-Z][a-z]{1,3}\.)$")  # Or in a citation.
+_AMOUNT = re.compile(r"[$€£¥₹] ?\d|\d ?(?:%|percent|[mb]illion)")
 _REFERENCE_MARK = re.compile(r"\[\d+(?:[,–-] ?\d+)*\]|\bFN\d+")
 # It speaks of the document, and not of its subject.
 _SIGNPOST = re.compile(
@@ -34,6 +36,7 @@ _SIGNPOST = re.compile(
     r"|\b[Tt]h(?:is|e following|e next) (?:\w+ )?(?:section|chapter|table|chart)s?\b|^See\b"
     r"|\b(?:described|discussed|shown|listed|set forth) (?:below|above)\b|\bas follows\b"
     r"|(?i:all rights reserved|forward-looking|incorporated (?:herein )?by reference|check mark)"
+    r"|\bthe registrant\b|\bof the following\b"
 )
 
 
@@ -54,13 +57,19 @@ class Quote:
         return stands_alone(self.text)
 
 
-def pick(lines: Sequence[Line], wanted: set[str], words: int, said: Collection[str]) -> list[Quote]:
+def pick(
+    lines: Sequence[Line],
+    wanted: set[str],
+    words: int,
+    said: Collection[str],
+    least_share: float = LEAST_SHARE_OF_BEST,
+) -> list[Quote]:
     """The best sentences not yet said, best first, up to a number of words."""
     quotes = {quote.position: quote for quote in _weigh(list(_sentences(lines)), wanted)}
     best = max((quote.worth for quote in quotes.values()), default=0)
     chosen: dict[str, Quote] = {}
     for quote in sorted(quotes.values(), key=lambda quote: -quote.worth):
-        if words <= 0 or (wanted and quote.worth < best * LEAST_SHARE_OF_BEST):
+        if words <= 0 or (wanted and quote.worth < best * least_share):
             break
         previous = quotes.get(quote.position - 1)
         leans = not quote.stands_alone and previous and previous.passage is quote.passage
@@ -119,6 +128,7 @@ def _weigh(quotes: Sequence[Quote], wanted: set[str]) -> Iterator[Quote]:
             # A text says what matters at its start, under each heading, and first in a paragraph.
             worth = math.sqrt(central) + 0.5 / since_heading + 0.3 / (1 + in_line) + 2 / (3 + at)
             worth *= math.sqrt(min(count_words(quote.text) / FULL_WORDS, 1))
+        worth *= AMOUNT_BONUS if _AMOUNT.search(quote.text) and not is_row(quote.text) else 1
         # A source's own reference marks would be mistaken for the report's.
         worth /= 1 + 2 * len(_REFERENCE_MARK.findall(quote.text))
         yield replace(quote, worth=worth * (SIGNPOST_SHARE if is_signpost else 1))

@@ -11,7 +11,17 @@ from agent.author import Outline
 from agent.budgets import shape_for
 from agent.documents import Passage
 from agent.quoting.parts import MAX_HEADING_CHARS
-from agent.quoting.subject import focus, ideas, is_about_the_whole, lookup, subject, without_task
+from agent.quoting.subject import (
+    files_meant,
+    focus,
+    ideas,
+    is_about_the_whole,
+    lookup,
+    points,
+    subject,
+    sums_up_files,
+    without_task,
+)
 from agent.report.model import Brief, Section
 from agent.text import clip
 from agent.turn import Turn
@@ -34,14 +44,16 @@ _NEXT_QUESTION = re.compile(
 async def outline(
     turn: Turn, brief: Brief, overviews: Sequence[str], earlier: Sequence[str]
 ) -> Outline:
-    """One section for each question in the request."""
+    """One section for each question in the request, or for each point that it lists."""
     said = "; ".join([brief.request, *brief.wishes])
     topic = wording.topic(said) or brief.request
     questions = [part.strip() for part in _NEXT_QUESTION.split(topic) if subject(part)]
+    questions = (points(topic) if overviews else []) or questions
     whole = bool(overviews) and is_about_the_whole(wording.topic(brief.request))
     if whole or not 1 < len(questions) <= shape_for(brief.words).most_sections:
         questions = [topic]
-    about_files = overviews and (whole or wording.speaks_of_files(topic) or brief.links)
+    speaks_of_files = whole or sums_up_files(topic) or wording.speaks_of_files(topic)
+    about_files = overviews and (speaks_of_files or brief.links)
     assignments = [
         Assignment(
             section=Section(id="", heading=_heading(question), scope=question),
@@ -62,7 +74,9 @@ async def grade(
     turn: Turn, plan: Plan, assignment: Assignment, candidates: Sequence[Passage]
 ) -> Grade:
     """Keep the passages with most of the question's words, from sources that are on the topic."""
-    wanted = subject(" ".join(assignment.lookups), plan.brief.files)
+    question, files = " ".join(assignment.lookups), plan.brief.files
+    wanted = subject(question, files)
+    not_meant = {file.digest for file in files} - {f.digest for f in files_meant(question, files)}
     topic = wanted | subject("" if assignment.web == "never" else " ".join(assignment.queries))
     found = [ideas(passage.text) for passage in candidates]
     by_source: defaultdict[str, set[str]] = defaultdict(set)
@@ -75,6 +89,7 @@ async def grade(
     worth = [
         sum(math.log((len(found) + 1) / (spread[term] + 0.5)) for term in words & wanted)
         * (len(by_source[passage.source.id] & topic) >= needed)
+        * (passage.source.digest not in not_meant)
         for passage, words in zip(candidates, found, strict=True)
     ]
     is_narrow = (

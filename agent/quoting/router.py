@@ -28,6 +28,11 @@ _LONGER = (
     r"longer|more detail(?:ed)?|länger|plus long|más largo|подробнее"
     r"|(?:もっと)?(?:長|詳し)く\w*|(?:再|更)?[长長]一?[点些]"
 )
+_REMOVE = r"remove|delete|drop|get rid of|take out"
+_TOO = r"(?:is |['’]s )?(?:way |far |much |a bit |still )?too"
+_TELL_ME = re.compile(
+    r"(?:please |(?:can|could|would|will) you )*(?:tell me(?: more)?(?: about)?|explain) (.+)", re.I
+)
 _NEXT_WISH = re.compile(
     r"\s*(?:[,;.]\s*(?:and |then )*|\b(?:and|then) )"
     r"(?=(?:shorten|expand|remove|delete|drop|move|merge|rename|retitle|make|cut|add)\b)",
@@ -38,11 +43,10 @@ _NEXT_WISH = re.compile(
 class NeedsModel(FootnoteError):
     def __init__(self) -> None:
         super().__init__(
-            "That change needs a language model. Without one I can shorten, lengthen, remove, "
-            'move, merge or rename sections ("shorten section 2"), add a section or a picture, '
-            "and answer questions with quotations. To get the rest, set OPENAI_API_KEY, "
-            "GOOGLE_API_KEY, GROQ_API_KEY, ANTHROPIC_API_KEY or OLLAMA_HOST. "
-            "The draft is unchanged."
+            "That needs a language model, so the draft is unchanged. Without one I follow plain "
+            'requests: a question, "add a section on costs", or shorten, expand, remove, move, '
+            'merge or rename, as in "shorten section 2". For the rest, start Footnote with '
+            "OPENAI_API_KEY, GOOGLE_API_KEY, GROQ_API_KEY, ANTHROPIC_API_KEY or OLLAMA_HOST set."
         )
 
 
@@ -54,6 +58,8 @@ async def route(turn: Turn, report: Report, talk: Sequence[Exchange]) -> Route:
         r"(?:now |please )?(?:research|new (?:report|topic)|write a report)\b", message, re.I
     ):
         return Route(action="research")
+    if asked := _TELL_ME.fullmatch(message):
+        return Route(action="answer", text=lookup(asked[1]))
     if re.match(r"(?:can|could|would|will) you\b", message, re.I):
         raise NeedsModel
     if re.search(r"[?？؟]\s*$|^(?:what|why|how|when|where|which|who)\b", message, re.I):
@@ -103,12 +109,14 @@ def _edit(wish: str, find: Callable[[str], str | None], *, exact: bool) -> Edit 
         return None if exact and "work" not in wish.lower() else Edit(op="use_files")
     if match(r"check (?:it )?again|recheck"):
         return Edit(op="recheck")
-    if found := match(r"(?:drop|remove|delete) source \[?(\d+)\]?"):
+    if found := match(rf"(?:{_REMOVE}) source \[?(\d+)\]?"):
         return Edit(op="drop_source", number=int(found[1]))
     if found := match(rf"(?:shorten|condense|trim) ?(.*?){_AMOUNT}|cut (.*?)(?: down)? to {_SIZE}"):
         return on("shorten", found[1] or found[2] or "", number=words, text=wish)
     if found := match(rf"(?:make )?(.*?) ?(?:a bit |much )?(?:{_SHORTER})"):
         return on("shorten", found[1], text=wish)
+    if found := match(rf"(.*?) ?{_TOO} (?:(long|wordy)|short|brief)"):
+        return on("shorten", found[1], text=wish) if found[2] else on("expand", found[1])
     if found := match(
         rf"(?:expand|lengthen|extend) ?(.*?){_AMOUNT}"
         rf"|(?:make )?(.*?) ?(?:a bit |much )?(?:{_LONGER})"
@@ -117,7 +125,7 @@ def _edit(wish: str, find: Callable[[str], str | None], *, exact: bool) -> Edit 
     if words and match(r"make (?:it|the report) (?:about |around )?[\d,]+ words(?: long)?"):
         return Edit(op="length", number=words)
     if found := match(
-        rf"(?:remove|delete|drop) ((?:(?:all|the|that|this) )+(?:(?:{PLACE_WORDS}) )?"
+        rf"(?:{_REMOVE}) ((?:(?:all|the|that|this) )+(?:(?:{PLACE_WORDS}) )?"
         rf"(?:{FIGURE_WORDS})s?|(?:{FIGURE_WORDS}) \d+)( (?:of|on|about|showing) .+?)?"
         r"(?: (?:from|in) (.+))?"
     ):
@@ -134,7 +142,7 @@ def _edit(wish: str, find: Callable[[str], str | None], *, exact: bool) -> Edit 
         )
     ):
         return on("add_picture", *filter(None, [found[3]]), text=found[1] or found[2])
-    if found := match(r"(?:remove|delete|drop|cut) (.+)"):
+    if found := match(rf"(?:{_REMOVE}|cut) (.+)"):
         return on("remove", found[1]) or on("remove", *re.split(r",? and |, ", found[1]))
     if found := match(
         r"(?:move|put) (.+?) (?:to (?:the )?)?(top|start|beginning|first|end|bottom|last)"
@@ -153,14 +161,15 @@ def _edit(wish: str, find: Callable[[str], str | None], *, exact: bool) -> Edit 
     if found := match(r"(?:merge|combine) (.+?) (?:and|with) (.+)"):
         return on("merge", found[1], found[2])
     if found := match(
-        r"(?:change the title|(?:rename|retitle) (?:it|the report)) to [\"“]?(.+?)[\"”]?"
+        r"(?:(?:change the title|(?:rename|retitle) (?:it|the report)) to|call (?:it|the report)"
+        r"(?= [\"“])) [\"“]?(.+?)[\"”]?"
     ):
         return None if exact else Edit(op="retitle", sections=("title",), text=found[1])
     if found := match(r"(?:rename|retitle) (.+?) (?:to|as) ([\"“])?(.+?)[\"”]?"):
         return None if exact and not found[2] else on("retitle", found[1], text=found[3])
     if found := match(r"add (?:this |the sentence )?(?:to (.+?):? )?[\"“](.+)[\"”](?: to (.+))?"):
         return on("dictate", found[1] or found[3] or "last", text=found[2])
-    if not exact and (found := match(r"add a (?:section|part) (?:on|about) (.+)")):
+    if not exact and (found := match(r"add (?:a section|a part|something) (?:on|about) (.+)")):
         return Edit(op="add_section", text=found[1][0].upper() + found[1][1:], new_facts=True)
     return None
 

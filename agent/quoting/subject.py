@@ -1,11 +1,14 @@
 """What a request is about, as far as its words tell."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from agent import wording
 from agent.documents import StoredFile
 from agent.evidence.words import terms
+from agent.report.model import Sentence
+
+MOST_MISSED_WORDS = 5
 
 # Words about the task, which say nothing about its subject.
 _TASK_TERMS = frozenset(
@@ -19,6 +22,7 @@ _TASK_TERMS = frozenset(
 # People ask with one of these words what a source answers with another. The first stands for all.
 _KINDRED = (
     "cost price expensive cheap",
+    "decision decide",
     "fig figure",
     "noise loud quiet decibel",
     "change increase decrease rise rose fall fell grew growth decline",
@@ -46,8 +50,19 @@ def ideas(text: str) -> set[str]:
 def subject(text: str, files: Sequence[StoredFile] = ()) -> set[str]:
     """The ideas asked about. A word in every file's name says which document, not which passage."""
     asked = set(map(_idea, set(terms(wording.without_addresses(text))) - _TASK_TERMS))
-    names = [ideas(file.name.rpartition(".")[0]) for file in files]
+    names = [_name(file) for file in files_meant(text, files)]
     return (asked - set.intersection(*names) if names else asked) or asked
+
+
+def files_meant(text: str, files: Sequence[StoredFile]) -> Sequence[StoredFile]:
+    """The files that a text mentions, if it gives one by a proper name. Otherwise all."""
+
+    def mentioned(words: Iterable[str]) -> list[StoredFile]:
+        said = ideas(" ".join(word for word in words if word[0].isalpha())) - _TASK_TERMS
+        return [file for file in files if said & _name(file)]
+
+    is_named = mentioned(word for word in text.split() if word[0].isupper())
+    return mentioned(text.split()) if is_named and not compares(text) else files
 
 
 def without_task(question: str) -> str:
@@ -70,13 +85,30 @@ def focus(topic: str) -> str:
     return rest if subject(rest) else ""
 
 
+def points(topic: str) -> list[str]:
+    """The things in a list such as "compare these on rent, deposit and notice"."""
+    listed = re.sub(r"^.*?(?::|\b(?:on|regarding|in terms of)\b)", "", topic, count=1)
+    if not sums_up_files(topic) or listed == topic or "," not in listed:
+        return []
+    return [each.strip(" .") for each in re.split(r",(?: and)? | and ", listed) if subject(each)]
+
+
 def is_about_the_whole(topic: str) -> bool:
     """Whether a request that comes with files is about all that is in them."""
-    opening = _SUMS_UP.match(topic)
-    if opening and opening[1] and not _THE_FILES.search(topic):
+    if asks_for_summary(topic) and not _THE_FILES.search(topic) and not points(topic):
         return True  # As in "summarise the judgment".
+    opening = _SUMS_UP.match(topic)
     points_at_files = opening or wording.speaks_of_files(topic) or _ABOUT_THE_WHOLE.search(topic)
     return not subject(topic) or (bool(points_at_files) and not focus(topic))
+
+
+def sums_up_files(topic: str) -> bool:
+    """Whether it asks to sum up or compare the files, whatever it calls them: "these leases"."""
+    return asks_for_summary(topic) or bool(_SUMS_UP.match(topic) and _THE_FILES.search(topic))
+
+
+def asks_for_summary(topic: str) -> bool:
+    return bool((opening := _SUMS_UP.match(topic)) and opening[1])
 
 
 def compares(topic: str) -> bool:
@@ -89,6 +121,17 @@ def unmet(question: str, answer: str) -> list[str]:
     lacking = asked - ideas(answer)
     words = [word for word in re.findall(r"[\w-]+", question) if ideas(word) & lacking]
     return list(dict.fromkeys(words)) if 2 * len(lacking) >= len(asked) else []
+
+
+def doubt(question: str, quoted: Sequence[Sentence], files: Sequence[StoredFile]) -> str:
+    """Matching words cannot tell an answer from a near miss, so the reader is told of the signs."""
+    words = unmet(question, " ".join([*(s.text for s in quoted), *(file.name for file in files)]))
+    listed = ", ".join(f"“{word}”" for word in words[:MOST_MISSED_WORDS])
+    return listed and f"This may not be the answer: no quotation mentions {listed}."
+
+
+def _name(file: StoredFile) -> set[str]:
+    return ideas(file.name.rpartition(".")[0])
 
 
 def _idea(term: str) -> str:

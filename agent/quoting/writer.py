@@ -36,7 +36,7 @@ async def write(
     draft = turn.report if turn.report and turn.report.draft == plan.draft else None
     others = draft.sentences if draft and assignment.task != "answer" else []
     said = {sentence.text for sentence in [*section.sentences, *others]}
-    is_report = len(plan.assignments) == 1 and not draft and assignment.task == "write"
+    is_report = not draft and assignment.task == "write"
     documents = await _documents(turn, plan, passages, with_links=is_report)
     composer = Composer(plan, assignment, passages, documents, said)
     composed = await asyncio.to_thread(composer.report if is_report else composer.section)

@@ -8,6 +8,7 @@ from langgraph.types import Command
 from agent import wording
 from agent.assignments import Assignment, Plan, Written
 from agent.messages import Outcome
+from agent.quoting.subject import doubt
 from agent.report import digest
 from agent.report.markdown import Markdown, bullets, paragraphs
 from agent.report.model import Report, Section
@@ -75,4 +76,6 @@ async def answered(
     answer = report.but(notes=(), removed=result.removed).with_sections([section], held)
     markdown = Markdown(answer, linked=True, typeset=False)
     references = digest.references(markdown, section.sentences)
-    return Outcome(message=paragraphs(markdown.blocks(section), references, notes)), answer
+    warning = doubt(turn.request.text, section.sentences, report.brief.files) if turn.quotes else ""
+    message = paragraphs(markdown.blocks(section), escape(warning), references, notes)
+    return Outcome(message=message), answer

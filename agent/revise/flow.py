@@ -179,8 +179,9 @@ async def _revised(
     if not _differs(old, new) and old.brief == new.brief:
         return _unchanged(remarks, failed=failed)
     if dropped := len(new.removed) - len(prepared.report.removed):
-        claims = counted(dropped, "new claim")
+        claims = counted(dropped, "claim")
         remarks.append(f'{claims} failed the check. Say "removed" to see why.')
+    remarks += sourcing.title_remarks(old, new)
     if new.brief.words != old.brief.words:
         remarks += length_remarks(new)
     return await deliver_change(turn, old, new, [*dict.fromkeys(remarks)], partial=failed)

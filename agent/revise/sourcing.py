@@ -1,12 +1,13 @@
 """Edits to what a report rests on: dropping a source, and bringing in a file or a link."""
 
 import asyncio
+import re
 
 from agent import wording
 from agent.assignments import Task
 from agent.documents import Source
 from agent.evidence.words import terms
-from agent.report.model import Section, Sentence
+from agent.report.model import Report, Section, Sentence
 from agent.research.material import deal, read_material, topic_of
 from agent.revise.arranging import heading
 from agent.revise.revision import Revision, Unclear
@@ -54,6 +55,21 @@ async def drop_source(revision: Revision, edit: Edit) -> None:
     ]
 
 
+def title_remarks(old: Report, new: Report) -> list[str]:
+    """Say if the title speaks of what went with a source. It may be the user's, so it stays."""
+    if new.title != old.title or set(new.brief.dropped_sources) <= set(old.brief.dropped_sources):
+        return []
+    gone = _mentioned(old) - _mentioned(new)
+    words = [word for word in re.findall(r"\w+", new.title) if gone.intersection(terms(word))]
+    if not words or new.kind != "research":
+        return []
+    listed = ", ".join(f"“{word}”" for word in dict.fromkeys(words))
+    return [
+        f"The title still says {listed}, but the text no longer does. "
+        'Say "change the title to …" for another.'
+    ]
+
+
 async def use_files(revision: Revision, edit: Edit) -> None:
     turn, brief = revision.turn, revision.report.brief
     links = wording.links(turn.request.text)
@@ -89,6 +105,11 @@ async def use_files(revision: Revision, edit: Edit) -> None:
             more = min(WORDS_PER_PASSAGE * (len(hand) + 1), 300)
             task: Task = "extend" if section.blocks else "write"
             revision.assign(section, task, more, instruction, given=[p.id for p in hand])
+
+
+def _mentioned(report: Report) -> set[str]:
+    texts = [*(s.text for s in report.sentences), *(s.title for s in report.sources.values())]
+    return set(terms(" ".join(texts)))
 
 
 def _source_meant(revision: Revision, edit: Edit) -> Source:

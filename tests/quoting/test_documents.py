@@ -73,6 +73,12 @@ def test_chapters_follow_the_top_level_of_numbered_headings():
     assert titles == ["Abstract", "Introduction", "Counts by GPS", "Conclusion"]
 
 
+def test_labelled_chapters_count_though_a_long_annex_follows_them():
+    items = [f"Item {n}. {title}\n{MORE}" for n, title in enumerate(["Land", "Birds", "Funds"], 1)]
+    found = lines(*items, *[FINDING] * 9)
+    assert [chapter.title for chapter in chapters_of(found)] == ["Land", "Birds", "Funds"]
+
+
 def test_an_unnumbered_heading_does_not_claim_distant_pages():
     found = lines(f"Nesting\n{MORE}", FINDING, FINDING, f"Cutting\n{MORE}")
     assert [chapter.title for chapter in chapters_of(found)] == ["Nesting", "", "Cutting"]

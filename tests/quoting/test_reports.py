@@ -37,6 +37,7 @@ async def test_a_summary_has_the_documents_headings_and_a_section_grows_from_its
     longer = (await desk.say("expand the insects section")).report.body[1]
     assert longer.words > first.body[1].words
     assert all("beetles" in text for text in texts(longer))
+    assert (await desk.say("section 2 is way too long")).report.body[1].words < longer.words
 
 
 async def test_a_comparison_quotes_each_file_on_the_point_asked(desk):
@@ -82,3 +83,35 @@ async def test_a_request_for_papers_searches_them_and_flags_a_retracted_one(desk
     outcome = await desk.research("What do papers say about zinc and colds?")
     assert abstract in outcome.message
     assert "RETRACTED" in outcome.message
+
+
+LEASES = {
+    "mill.txt": b"The rent is 900 euros a month. The roof is of slate. A deposit is due in May.",
+    "barn.txt": b"Tenants pay a rent of 700 euros. The doors are green. No deposit is asked for.",
+}
+
+
+async def test_a_comparison_sets_the_files_side_by_side_on_each_point_listed(desk):
+    report = (await desk.research("Compare these two leases: rent, deposit", attach=LEASES)).report
+    assert [section.heading for section in report.body] == [
+        f"{point}: {name}" for point in ("Rent", "Deposit") for name in LEASES
+    ]
+    assert "No deposit is asked for." in texts(report.body[3])
+    assert not desk.web.queries
+
+
+async def test_an_answer_is_from_the_file_named_and_admits_a_near_miss(desk):
+    await desk.research("Compare these two leases on rent", attach=LEASES)
+    answer = (await desk.say("Can you tell me the rent of the Barn?")).message
+    assert answer.startswith("Tenants pay a rent of 700 euros.")
+    assert "900" not in answer and "may not be" not in answer
+    assert "no quotation mentions “leak”" in (await desk.say("Does the roof leak?")).message
+
+
+async def test_plain_words_need_no_model_and_a_title_that_lost_its_ground_is_pointed_out(desk):
+    first = (await desk.research("Compare these two leases on rent", attach=LEASES)).report
+    assert (await desk.say("get rid of section 2")).report.body == first.body[:1]
+    assert (await desk.say("go back")).report == first
+    assert (await desk.say('call it "Mill or barn"')).report.title == "Mill or barn"
+    assert "The title still says “barn”," in (await desk.say("drop source 2")).message
+    assert "Choose one of" in (await desk.say("export xlsx")).message
