@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 from bot import api
+from tests.fakes.brain import Brain
+from tests.fakes.models import fake_models
 
 SAMPLE = Path(__file__).parent.parent / "data" / "sample" / "owning-a-heat-pump.txt"
 
@@ -50,12 +52,34 @@ async def test_a_turn_that_fails_is_an_answer_and_leaves_nothing_to_export():
         await api.export("t")
 
 
+async def test_the_next_call_finishes_one_that_was_cancelled(monkeypatch):
+    brain = Brain(headings=["Heat pump costs"])
+
+    def cancel_once(call):
+        models.respond = brain
+        first.cancel()
+        return brain(call)
+
+    async with fake_models(cancel_once) as models:
+        for name, value in models.env().items():
+            monkeypatch.setenv(name, value)
+        first = asyncio.create_task(
+            api.research("Costs\ud800", files=SAMPLE, thread="t", web=False)
+        )
+        with pytest.raises(asyncio.CancelledError):
+            await first
+        answer = await api.reply("t", "history")
+    assert (answer["status"], answer["report"]["version"]) == ("done", 1)
+
+
 @pytest.mark.parametrize(
     ("call", "said"),
     [
         (lambda: api.research(" "), "topic is empty"),
         (lambda: api.research("tides", depth="thorough"), "quick, standard or deep"),
         (lambda: api.research("tides", words=0), "above 0"),
+        (lambda: api.research("tides", thread=" "), "1 to 100 characters"),
+        (lambda: api.reply("nowhere", " "), "reply is empty"),
         (lambda: api.reply("nowhere", "shorter"), 'no thread called "nowhere"'),
         (lambda: api.export("nowhere"), 'no thread called "nowhere"'),
     ],

@@ -1,6 +1,7 @@
 """The files that can be searched: each parsed and embedded once, whoever brings it."""
 
 import asyncio
+import logging
 from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
@@ -19,7 +20,9 @@ from agent.store import files
 from agent.store.database import Database
 from agent.text import clean
 
-__all__ = ["Indexed", "Library", "open_library"]
+__all__ = ["Indexed", "Library", "open_library", "why_no_vectors"]
+
+log = logging.getLogger(__name__)
 
 PROBE_SECONDS = 60
 VECTORS_EXTRA = ("chromadb", "huggingface_hub", "onnxruntime", "tokenizers")
@@ -29,12 +32,30 @@ VECTORS_EXTRA = ("chromadb", "huggingface_hub", "onnxruntime", "tokenizers")
 async def open_library(db: Database, *, vectors: bool = True) -> AsyncIterator["Library"]:
     """One for each process. Only the holder of the state folder's lock may ask for `vectors`."""
     state = StateSettings.read()
-    vectoriser = _vectoriser(db, state, RetrievalSettings.read()) if vectors else None
+    if reason := why_no_vectors():
+        log.info("Files are searched by words only. %s", reason)
+    vectoriser = _vectoriser(db, state) if vectors and not reason else None
     try:
         yield Library(db, state.footnote_data_dir, vectoriser)
     finally:
         if vectoriser:
             await vectoriser.close()
+
+
+def why_no_vectors() -> str:
+    """What in the set-up keeps files from being searched by meaning, if anything does."""
+    own = RetrievalSettings.read()
+    if own.footnote_embedder.strip().lower() in ("off", "false", "no", "none", "0"):
+        return "FOOTNOTE_EMBEDDER is off."
+    if not all(map(find_spec, VECTORS_EXTRA)):
+        return (
+            "Search by meaning needs the vectors extra. Install Footnote again with it, "
+            'as in: pip install ".[vectors]"'
+        )
+    # Workers may share a state folder, and two processes would ruin Chroma's.
+    if StateSettings.read().footnote_database_url and not own.chroma_url:
+        return "With PostgreSQL, search by meaning needs CHROMA_URL."
+    return ""
 
 
 class Library:
@@ -115,13 +136,8 @@ class Library:
             await self._vectoriser.forget(digests, wait=wait)
 
 
-def _vectoriser(db: Database, state: StateSettings, own: RetrievalSettings) -> Vectoriser | None:
-    if own.footnote_embedder.strip().lower() in ("off", "false", "no", "none", "0"):
-        return None
-    if not all(map(find_spec, VECTORS_EXTRA)):
-        return None
-    if state.footnote_database_url and not own.chroma_url:
-        return None  # Workers may share a state folder, and two processes would ruin Chroma's.
+def _vectoriser(db: Database, state: StateSettings) -> Vectoriser:
+    own = RetrievalSettings.read()
     hub, server = (
         str(url).rstrip("/") if url else None for url in (own.hf_base_url, own.chroma_url)
     )

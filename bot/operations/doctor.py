@@ -8,7 +8,7 @@ from contextlib import AsyncExitStack
 from agent import telemetry
 from agent.errors import FootnoteError
 from agent.evidence.folder import scan
-from agent.evidence.library import open_library
+from agent.evidence.library import open_library, why_no_vectors
 from agent.models import open_models
 from agent.models.caller import NO_MODEL
 from agent.readers.ocr import usable_languages
@@ -96,6 +96,8 @@ class _Doctor:
 
     async def vectors(self, name: str) -> list[Finding]:
         db = await self._database()
+        if reason := why_no_vectors():
+            return [Finding("note", name, f"Files are searched by words only. {reason}")]
         if self._offline:
             return [Finding("note", name, NOT_TRIED)]
         with locks.try_vectors(db, StateSettings.read()) as free:
@@ -104,8 +106,7 @@ class _Doctor:
                     Finding("note", name, "Not tried: a running Footnote has the vectors open.")
                 ]
             async with open_library(db) as library:
-                off = "Off. See FOOTNOTE_EMBEDDER; with PostgreSQL it also needs CHROMA_URL."
-                return _findings(await library.probe()) or [Finding("note", name, off)]
+                return _findings(await library.probe())
 
     async def models(self, name: str) -> list[Finding]:
         async with open_models(await self._database()) as models:

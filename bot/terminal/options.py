@@ -30,13 +30,13 @@ def add_no_web(parser: ArgumentParser) -> None:
 
 
 def add_thread(parser: ArgumentParser) -> None:
-    parser.add_argument("thread", type=_thread_name, metavar="THREAD", help="the thread's name")
+    parser.add_argument("thread", type=thread_name, metavar="THREAD", help="the thread's name")
 
 
 def add_optional_thread(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--thread",
-        type=_thread_name,
+        type=thread_name,
         metavar="NAME",
         help="the thread to use or start; by default a new one, named after the request",
     )
@@ -53,7 +53,7 @@ def positive(text: str) -> int:
     return int(text)
 
 
-def _thread_name(text: str) -> str:
+def thread_name(text: str) -> str:
     name = one_line(text)
     if not 0 < len(name) <= MAX_THREAD_CHARS:
         raise ArgumentTypeError(f"a thread's name has 1 to {MAX_THREAD_CHARS} characters")

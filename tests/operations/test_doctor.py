@@ -1,4 +1,5 @@
 import socket
+import sys
 from pathlib import Path
 
 import pytest
@@ -107,3 +108,10 @@ async def test_a_store_that_fails_is_told_once_and_the_rest_is_tried(examine, mo
         monkeypatch.setenv("FOOTNOTE_DATABASE_URL", url)
         found = await examine("--offline")
     assert "FOOTNOTE_DATABASE_URL" in found["FAIL"]["Database"] and "hunter2" not in str(found)
+
+
+async def test_a_missing_extra_is_named_and_is_no_fault(examine, monkeypatch):
+    monkeypatch.setitem(sys.modules, "chromadb", None)
+    found = await examine("--offline")
+    assert any('pip install ".[vectors]"' in note for note in found["note"].values())
+    assert found["FAIL"] == {}

@@ -3,7 +3,7 @@ from uuid import uuid4
 
 from agent.documents import Passage, StoredFile
 from agent.errors import FootnoteError
-from agent.evidence.library import Indexed, Library, open_library
+from agent.evidence.library import Indexed, Library, open_library, why_no_vectors
 from agent.settings import StateSettings
 from agent.store import files
 from agent.store.database import open_database
@@ -12,7 +12,8 @@ from bot.terminal.conversation import attach
 from bot.terminal.errors import WrongCall
 from bot.turns import locks
 
-WORDS_ONLY = "Ranked by words only: "
+BUSY = "Another footnote process has the vectors open."
+BROKEN = "`footnote doctor` says why."
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -58,8 +59,8 @@ async def _index(
         except FootnoteError as error:
             warnings.append(str(error))
     if within and not await library.embedded(within):
-        busy = "another footnote process has the vectors open."
-        warnings.append(WORDS_ONLY + ("the embedding model is not in use." if vectors else busy))
+        reason = why_no_vectors() or (BROKEN if vectors else BUSY)
+        warnings.append(f"Ranked by words only. {reason}")
     return within, warnings
 
 
