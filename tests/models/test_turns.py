@@ -12,7 +12,7 @@ from agent.state import Memory
 from tests.fakes.desk import ASKER, open_desk
 from tests.fakes.models import Fault
 from tests.fakes.pages import PAGES, TOPIC
-from tests.fakes.platforms.driver import until
+from tests.fakes.waiting import until
 from tests.flows.test_research import plenty
 
 

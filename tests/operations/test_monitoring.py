@@ -14,8 +14,9 @@ from bot.service import open_service
 from tests.fakes.brain import Brain
 from tests.fakes.models import Fault, fake_models
 from tests.fakes.pages import PAGES, TOPIC
+from tests.fakes.waiting import until
 from tests.fakes.web import fake_web
-from tests.turns.support import outcome_of, say, until
+from tests.turns.support import outcome_of, say
 
 
 async def get(port, path):

@@ -14,8 +14,8 @@ from tests.fakes.brain import edit
 from tests.fakes.hub import write_model
 from tests.fakes.pages import PAGES, TOPIC
 from tests.fakes.platforms import PLATFORMS, open_chat
+from tests.fakes.waiting import until
 from tests.scenarios.test_platforms import QUOTE, latest_report, section
-from tests.turns.support import until
 
 
 @pytest.mark.services

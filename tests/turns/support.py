@@ -1,5 +1,4 @@
 import asyncio
-import inspect
 import json
 import logging
 import sys
@@ -11,17 +10,8 @@ import pytest
 from agent.messages import Person, Request
 from agent.store import threads, turns
 from bot.turns.inbox import StoredInbox
+from tests.fakes.waiting import until
 from tests.turns.scripted import API
-
-
-async def until(condition, seconds=60):
-    """Poll for something that another task or process brings about."""
-    async with asyncio.timeout(seconds):
-        while True:
-            value = condition()
-            if value := await value if inspect.isawaitable(value) else value:
-                return value
-            await asyncio.sleep(0.02)
 
 
 def request_for(text, thread="t", who="ana"):

@@ -6,8 +6,9 @@ from signal import SIGKILL, SIGTERM
 
 from agent.store import turns
 from bot.service import open_service
+from tests.fakes.waiting import until
 from tests.turns.scripted import journal, release, steps
-from tests.turns.support import outcome_of, progress_of, say, until
+from tests.turns.support import outcome_of, progress_of, say
 
 
 def begun():

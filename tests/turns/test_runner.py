@@ -13,8 +13,9 @@ from agent.store.connection import outage
 from agent.usage import Usage
 from bot.turns import runner as limits
 from bot.turns.runner import GAVE_UP, Runner
+from tests.fakes.waiting import until
 from tests.turns.scripted import ScriptedAgent, report_on, steps
-from tests.turns.support import outcome_of, progress_of, say, until
+from tests.turns.support import outcome_of, progress_of, say
 
 
 @pytest.fixture(autouse=True)

@@ -4,8 +4,8 @@ import pytest
 
 from bot.service import open_service
 from tests.fakes.slack import BOT_USER, fake_slack, text_of
+from tests.fakes.waiting import until
 from tests.turns.scripted import release, steps
-from tests.turns.support import until
 
 
 @pytest.fixture

@@ -8,8 +8,9 @@ import pytest
 from agent.settings import StateSettings
 from agent.store import turns, versions
 from agent.store.database import open_database
+from tests.fakes.waiting import until
 from tests.turns.scripted import journal, release, steps
-from tests.turns.support import outcome_of, say, until
+from tests.turns.support import outcome_of, say
 
 pytestmark = pytest.mark.services
 

@@ -9,10 +9,11 @@ async with open_chat("slack", db, inbox) as chat:
 from contextlib import AsyncExitStack, asynccontextmanager
 
 from tests.fakes.platforms.discord import DiscordDriver
-from tests.fakes.platforms.driver import BRISK, until
+from tests.fakes.platforms.driver import BRISK
 from tests.fakes.platforms.inbox import ScriptedInbox
 from tests.fakes.platforms.slack import SlackDriver
 from tests.fakes.slack import fake_slack
+from tests.fakes.waiting import until
 
 __all__ = ["BRISK", "PLATFORMS", "ScriptedInbox", "open_chat", "until"]
 

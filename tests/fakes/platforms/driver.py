@@ -1,12 +1,12 @@
 """What a test can do on either platform."""
 
-import asyncio
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 
 from agent.store import deliveries
 from bot.chat.courier import Timing
 from bot.chat.serving import run_couriers
+from tests.fakes.waiting import until
 
 # Progress is off unless a test asks for it, so that a slow machine shows the same messages.
 BRISK = Timing(poll_seconds=0.01, quiet_seconds=60, edit_gap_seconds=0, first_retry_seconds=0.01)
@@ -23,16 +23,6 @@ class Shown:
     pings: bool
     previews: bool
     source: object = field(repr=False, compare=False)
-
-
-async def until(condition, seconds=20):
-    """Wait for a condition, which may be a coroutine function, and return its value."""
-    async with asyncio.timeout(seconds):
-        while True:
-            value = condition()
-            if value := await value if asyncio.iscoroutine(value) else value:
-                return value
-            await asyncio.sleep(0.005)
 
 
 class Driver:
