@@ -217,6 +217,7 @@ async def test_translation_reaches_headings_and_later_edits(desk, first):
     ]
     assert report.sources == first.sources
     await desk.say("shorten section 1")
+    assert desk.calls("Text")
     assert all("in German" in call.user for call in desk.calls("Text") + desk.calls("Finish"))
 
 

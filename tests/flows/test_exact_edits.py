@@ -79,6 +79,7 @@ async def test_resizing_the_whole_keeps_the_rest_of_the_wish_and_an_edit_of_the_
     }
     wishes = edit("shorten", "all", text="keep prices"), edit("sentence", "summary", text="blunt")
     report = (await edited(desk, *wishes)).report
+    assert desk.calls("Text")
     assert all("keep prices" in call.user for call in desk.calls("Text"))
     assert texts(report.part("summary"))[0] == "Expect 12,500 euros."
     assert not stale_sentences(report)

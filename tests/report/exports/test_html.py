@@ -61,8 +61,11 @@ async def test_markup_stays_text_and_nothing_is_loaded(page, kind):
     assert not root.xpath("//script | //b | //link | //@style | //@*[starts-with(name(), 'on')]")
     for path in ("//title", "//h1", "//figcaption", "//td", "//code", "//*[@class='passage']"):
         assert any(text in shown for shown in texts(root, path))
-    assert all(source.startswith("data:image/") for source in root.xpath("//@src"))
-    assert all(href.startswith(("#", "https://a.example/")) for href in root.xpath("//@href"))
+    sources, links = root.xpath("//@src"), root.xpath("//@href")
+    assert sources
+    assert all(source.startswith("data:image/") for source in sources)
+    assert links
+    assert all(link.startswith(("#", "https://a.example/")) for link in links)
     (style,) = root.xpath("//style")
     digest = base64.b64encode(hashlib.sha256(style.text.encode()).digest()).decode()
     (policy,) = root.xpath("//meta[@http-equiv='Content-Security-Policy']/@content")

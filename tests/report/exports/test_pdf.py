@@ -100,6 +100,7 @@ async def test_markup_stays_text(pdf, kind):
     read = await pdf(reports.filled_with(MARKUP, kind), evidence=True)
     assert read.text.count(squeezed(MARKUP)) > 30
     assert read.reader.metadata.title == MARKUP
+    assert read.urls
     assert all(url.startswith("https://a.example/%3Cscript") for url in read.urls)
 
 

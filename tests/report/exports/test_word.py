@@ -76,6 +76,7 @@ async def test_markup_stays_text(word):
     for style in ("Title", "Subtitle", "Heading 1", "Byline", "Caption", "Code", "Source", "Quote"):
         assert MARKUP in styled(document, style)[0]
     assert MARKUP in document.tables[-1].cell(1, 0).text
+    assert urls(document)
     assert all(url.startswith("https://a.example/%3Cscript") for url in urls(document))
     assert_links_land(document)
 
