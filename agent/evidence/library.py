@@ -48,13 +48,10 @@ def why_no_vectors() -> str:
     if own.footnote_embedder.strip().lower() in ("off", "false", "no", "none", "0"):
         return "FOOTNOTE_EMBEDDER is off."
     if not all(map(find_spec, VECTORS_EXTRA)):
-        return (
-            "Search by meaning needs the vectors extra. Install Footnote again with it, "
-            'as in: pip install ".[vectors]"'
-        )
+        return 'The vectors extra is missing. Install with it, as in: pip install ".[vectors]"'
     # Workers may share a state folder, and two processes would ruin Chroma's.
     if StateSettings.read().footnote_database_url and not own.chroma_url:
-        return "With PostgreSQL, search by meaning needs CHROMA_URL."
+        return "With PostgreSQL, the vectors need CHROMA_URL."
     return ""
 
 

@@ -97,7 +97,7 @@ class _Doctor:
     async def vectors(self, name: str) -> list[Finding]:
         db = await self._database()
         if reason := why_no_vectors():
-            return [Finding("note", name, f"Files are searched by words only. {reason}")]
+            return [Finding("note", name, f"Off. {reason}")]
         if self._offline:
             return [Finding("note", name, NOT_TRIED)]
         with locks.try_vectors(db, StateSettings.read()) as free:

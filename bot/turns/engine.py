@@ -109,10 +109,10 @@ class _Engine:
         # A job that cannot record its end any more is recovered later, so that is no error.
         logging.getLogger("dbos").setLevel(logging.CRITICAL)
         loop = asyncio.get_running_loop()
-        with ThreadPoolExecutor(1) as aside:
-            await loop.run_in_executor(aside, lambda: DBOS.destroy(destroy_registry=True))
-        # DBOS had made its own pool the loop's default, and has now closed it.
-        loop.set_default_executor(ThreadPoolExecutor())
+        # DBOS made its own pool the loop's default, and is about to close it.
+        loop.set_default_executor(pool := ThreadPoolExecutor())
+        await loop.run_in_executor(pool, lambda: DBOS.destroy(destroy_registry=True))
+        loop.set_default_executor(pool)  # A job that ended meanwhile may have taken it back.
 
     async def dispatch(self) -> None:
         """Give each turn that is due a job. Every worker may: a job's id is its turn's."""
