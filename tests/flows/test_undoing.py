@@ -1,6 +1,7 @@
 """An edit leaves alone what it was not asked about, and any edit can be taken back."""
 
 from tests.fakes.brain import citing, edit, line, text_of
+from tests.fakes.pages import TOPIC
 from tests.flows.test_edits import edited, headings
 
 
@@ -28,3 +29,12 @@ async def test_the_repair_of_an_added_sentence_cannot_reword_the_old_ones(desk, 
     }
     *kept, added = (await edited(desk, edit("expand", 1))).report.body[0].sentences
     assert (kept, added.text) == ([*old], repaired)
+
+
+async def test_an_edit_and_its_undo_leave_the_report_of_another_thread_alone(desk, first):
+    await desk.research(TOPIC, thread="other")
+    other = (await desk.say("remove section 3", thread="other")).report
+    assert (other.version, await desk.report()) == (2, first)
+    await desk.say("remove section 1")
+    await desk.say("undo")
+    assert await desk.report("other") == other
