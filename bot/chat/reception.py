@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 
 from agent.errors import FootnoteError
 from agent.messages import Request
-from agent.store import deliveries, threads
+from agent.store import deliveries, threads, turns
 from agent.store.database import Database
 from agent.store.threads import Thread
 from agent.text import clean, clip, escape
@@ -97,7 +97,8 @@ class Reception:
             await lines.enter_async_context(self._line(line))
         press = await patiently(partial(buttons.pressed, self._db, message.button))
         thread = await self._thread_of(message, press[0] if press else None)
-        if not _is_for_the_bot(message, thread) or await self._is_a_repeat(message):
+        is_meant = _is_for_the_bot(message, thread) or await self._interrupts(message, thread)
+        if not is_meant or await self._is_a_repeat(message):
             return
         sender = await patiently(incoming.sender)
         if refusal := self.access.refusal(sender):
@@ -114,7 +115,8 @@ class Reception:
                 await lines.enter_async_context(self._line(thread.id))
             await patiently(partial(threads.add, self._db, thread))
         called_in = (is_new or thread.address.get("kind") == "guest") and not message.direct
-        await self._submit(incoming, thread, sender, said, read_earlier=called_in and not press)
+        read_earlier = called_in and not press and not message.stops
+        await self._submit(incoming, thread, sender, said, read_earlier)
 
     async def _submit(
         self, incoming: Incoming, thread: Thread, sender: Sender, said: Said, read_earlier: bool
@@ -164,6 +166,16 @@ class Reception:
         if thread is None and message.direct and not message.button:
             return await patiently(partial(threads.latest_in, self._db, message.channel))
         return thread
+
+    async def _interrupts(self, message: Message, thread: Thread | None) -> bool:
+        """Anyone's `stop` is for the bot while there is something for it to end."""
+        if not thread or not message.stops or message.to_others:
+            return False
+        return any(
+            turn.state == "running"
+            or (turn.state == "queued" and turn.request.author.id == message.author)
+            for turn in await patiently(partial(turns.undelivered, self._db, thread.id))
+        )
 
     async def _is_a_repeat(self, message: Message) -> bool:
         stored = await patiently(partial(deliveries.received, self._db, [message.id]))

@@ -3,7 +3,7 @@
 from sqlalchemy.exc import OperationalError
 
 from agent.errors import FootnoteError
-from agent.messages import Button, Outcome
+from agent.messages import Button, Outcome, Progress
 from agent.readers import limits
 from agent.store import files
 from agent.store.tables import turns
@@ -95,6 +95,29 @@ async def test_called_into_a_thread_it_reads_what_came_before_and_then_keeps_out
     assert [file.name for file in first.files] == ["lease.pdf"]
     assert (second.context, second.files, second.thread) == (("al: That helps",), (), first.thread)
     assert chat.texts(thread) == ["Re: summarise the PDF above", "Re: and the rent?"]
+
+
+async def test_anyone_may_say_stop_without_a_mention_but_only_while_it_works(chat, inbox):
+    inbox.answer = None
+    thread = await chat.mention("heat pumps")
+    await chat.reply(thread, "cancel", by="bo")  # It could not end al's queued turn.
+    await inbox.progress(inbox.requests[0], Progress(headline="Writing"))
+    await chat.reply(thread, "stop it, you two", by="bo")
+    await chat.reply(thread, "Stop!", by="bo")
+    await inbox.finish(inbox.requests[0], Outcome(status="cancelled", message=""))
+    await chat.reply(thread, "stop", by="root")
+
+    assert inbox.texts == ["heat pumps", "Stop!"]
+
+
+async def test_as_a_guest_it_hears_stop_and_does_not_first_fetch_what_came_before(chat, inbox):
+    inbox.answer = None
+    thread = await chat.converse("Who has the lease?")
+    await chat.reply(thread, "find it", mention="bot")
+    await chat.reply(thread, "Here it is", [PDF], by="bo")
+    await chat.reply(thread, "stop")
+
+    assert [(r.text, r.files, r.context) for r in inbox.requests[1:]] == [("stop", (), ())]
 
 
 async def test_direct_messages_continue_one_conversation_for_each_person(chat, inbox):
