@@ -16,7 +16,7 @@ features:
       should_escape: true
     - command: /news
       description: Put together today's paper
-      usage_hint: "[topics to lead with]"
+      usage_hint: "[only these topics] [every day at 8:00]"
       should_escape: true
 oauth_config:
   scopes:

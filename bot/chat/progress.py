@@ -20,13 +20,13 @@ def progress_markdown(turn: Pending, first_in_thread: bool) -> str:
     steps = turn.progress.steps
     lines = [_step_line(step) for step in steps[:MAX_STEPS]]
     if rest := steps[MAX_STEPS:]:
-        lines.append(f"- and {len(rest)} more, {sum(step.state == 'done' for step in rest)} done")
+        lines.append(f"and {len(rest)} more, {sum(step.state == 'done' for step in rest)} done")
     headline = escape(clip(turn.progress.headline, 2 * MAX_LINE_CHARS)) or "Working on it"
     note = escape(clip(turn.progress.note, 2 * MAX_LINE_CHARS))
-    return "\n\n".join(filter(None, [f"**{headline}**", "\n".join(lines), note]))
+    return "\n\n".join(filter(None, [f"**{headline}**", "  \n".join(lines), note]))
 
 
 def _step_line(step: Step) -> str:
     detail = clip(step.detail, MAX_LINE_CHARS // 2)
     label = clip(step.label, MAX_LINE_CHARS - len(detail))
-    return f"- {MARKS[step.state]} {escape(f'{label}: {detail}' if detail else label)}"
+    return f"{MARKS[step.state]} {escape(f'{label}: {detail}' if detail else label)}"

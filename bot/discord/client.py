@@ -102,6 +102,6 @@ class FootnoteClient(discord.Client):
             )
 
         @self.tree.command(description="Put together today's paper")
-        @app_commands.describe(request="Topics to lead with; leave it out for the usual sections")
+        @app_commands.describe(request='Only these topics; add "every day at 8:00" to subscribe')
         async def news(interaction: discord.Interaction, request: str = "") -> None:
             await self._receive(interaction, command="news", text=request)

@@ -15,7 +15,7 @@ from bot.chat.platform import GoneError
 from bot.discord import people, places
 from bot.discord.errors import calling_discord
 from bot.discord.messages import attachments, plain_text
-from bot.discord.text import to_discord
+from bot.discord.text import to_discord, without_previews
 
 
 class Interacted:
@@ -84,4 +84,5 @@ class Interacted:
                 if not response.is_done():
                     await response.send_message(text, suppress_embeds=True)
                     return (await self._interaction.original_response()).id
+                text = without_previews(text)  # This call cannot switch them off.
                 return (await self._interaction.edit_original_response(content=text)).id

@@ -24,6 +24,10 @@ def to_discord(markdown: str) -> list[str]:
     return split(markup.rewrite(markdown, _block), MAX_MESSAGE_CHARS)
 
 
+def without_previews(text: str) -> str:
+    return re.sub(rf"{BARE_URL}(?<![.,:;!?\"')\]\\])", r"<\g<0>>", text)
+
+
 def from_discord(text: str, own_ids: set[int], names: Mapping[int, str]) -> str:
     """What someone typed, without the mention of the bot and with links as bare addresses."""
     for own in own_ids:

@@ -22,6 +22,7 @@ _PING = re.compile(
     r"<(?=\\?(?:[@#][A-Z]|!(?i:channel|here|everyone|group|subteam|date)))"
     r"|(?<!\w)@(?=(?i:channel|here|everyone)\b)"
 )
+_SOFT_BREAK = re.compile(r"(?m)^(?!#+ )(.*[^ \\\n])\n(?! *(?:[-*+]|\d+[.)]|#+) )")
 _ESCAPE_OR_CODE = re.compile(rf"{ESCAPE}|{CODE_SPAN}")
 
 
@@ -73,7 +74,11 @@ def _typed(target: str, label: str | None, names: Mapping[str, str]) -> str:
 
 
 def _block(block: Block) -> str:
-    return block.text if block.kind == "code" else _ESCAPE_OR_CODE.sub(_angle_bracket, block.text)
+    if block.kind == "code":
+        return block.text
+    text = _ESCAPE_OR_CODE.sub(_angle_bracket, block.text)
+    # Standard Markdown joins lines that Discord keeps apart, such as a headline and its story.
+    return _SOFT_BREAK.sub(r"\1  \n", text) if block.kind == "prose" else text
 
 
 def _angle_bracket(span: re.Match[str]) -> str:

@@ -79,7 +79,7 @@ async def test_one_progress_message_is_edited_in_place_and_can_stop_the_turn(cha
 
     working = chat.shown(thread)[0]
     assert (queued.text, queued.buttons) == ("**Queued** behind other requests.", ["Stop"])
-    assert working.text == "**Writing**\n\n- ✓ \\*Costs\\*: 3 sources\n- ○ Noise\n\nWeb."
+    assert working.text == "**Writing**\n\n✓ \\*Costs\\*: 3 sources  \n○ Noise\n\nWeb."
     assert inbox.texts == ["heat pumps", "stop"]
 
     await inbox.finish(inbox.requests[0], Outcome(status="cancelled", message=""))

@@ -49,13 +49,13 @@ async def test_a_slow_store_defers_the_command_and_still_opens_the_thread(chat, 
     get = threads.get
     monkeypatch.setattr(threads, "get", slow_get)
     monkeypatch.setattr("bot.discord.client.ACK_SECONDS", 0.001)
-    thread = await chat.command("heat pumps")
+    thread = await chat.command("read https://a.example/b.")
     await chat.idle()
 
     callbacks = [call.json["type"] for call in chat.env.http_requests if "callback" in call.path]
     assert callbacks == [discord.InteractionResponseType.deferred_channel_message.value]
-    assert chat.opening(thread) == "**Research** for al: heat pumps"
-    assert chat.texts(thread) == ["Re: heat pumps"]
+    assert chat.opening(thread) == "**Research** for al: read <https://a.example/b>."  # No preview.
+    assert chat.texts(thread) == ["Re: read https://a.example/b."]
 
 
 async def test_a_reply_reads_the_message_it_points_at(chat):

@@ -11,6 +11,14 @@ def test_markdown_passes_through_as_it_is():
     assert to_slack(markdown) == [markdown]
 
 
+def test_lines_stay_apart():
+    story = "## Sport\n**A win**\nBy four seconds.\n*one outlet*"
+    already_apart = "Facts:\n- one\n  1. two\n\n> three  \n> four\\\n> five"
+
+    assert to_slack(story) == ["## Sport\n**A win**  \nBy four seconds.  \n*one outlet*"]
+    assert to_slack(already_apart) == [already_apart]
+
+
 def test_an_angle_bracket_is_shown_without_a_backslash():
     assert to_slack(escape("p < 0.05, C:\\<b>")) == ["p <\u200b 0.05, C:\\\\<\u200bb>"]
 
