@@ -1,5 +1,7 @@
 """What the bot says in chat about a report, a change to it, or an answer."""
 
+import re
+
 from agent.report.changes import Change, changes, describe
 from agent.report.markdown import Markdown, bullets, paragraphs
 from agent.report.model import Report, Section, Sentence
@@ -114,6 +116,11 @@ def cost(usage: Usage) -> str:
         f"${usage.usd:.{2 if usage.usd >= 0.1 else 4}f}" if usage.usd else "",
     ]
     return " · ".join(filter(None, parts))
+
+
+def tells_cost(message: str) -> bool:
+    """Whether it ends as an edit or an answer does, in a line with the `cost`."""
+    return bool(re.search(r" · (?:\d+ min )?\d+ s · .*\*\s*\Z", message))
 
 
 def _gist(markdown: Markdown, *, with_sources: bool) -> str:

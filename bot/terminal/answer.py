@@ -6,6 +6,7 @@ from typing import Any
 
 from agent.errors import FootnoteError
 from agent.messages import Outcome
+from agent.report.digest import tells_cost
 from agent.report.markdown import render
 from agent.report.model import Report
 from agent.report.view import as_json
@@ -27,16 +28,17 @@ async def show_answer(
         output.as_json({**answer, "files": [str(path) for path in saved]})
         return
     if made and made.origin.parent is None:
-        output.markdown(render(made))
+        message = render(made)
+        output.markdown(message)
         if outcome.question:
             output.note(outcome.question)
     elif outcome.status in ("failed", "cancelled"):
-        output.note(message)
+        output.markdown(message, as_note=True)
     elif message:
         output.markdown(message)
     for path in saved:
         output.note(f"Saved {path}")
-    if made or outcome.usage.calls or outcome.usage.searches:
+    if (made or outcome.usage.calls or outcome.usage.searches) and not tells_cost(message):
         output.note(spent(outcome.usage))
 
 

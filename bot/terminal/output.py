@@ -22,15 +22,16 @@ def note(text: str) -> None:
     print(clean(text), file=sys.stderr, flush=True)
 
 
-def markdown(text: str) -> None:
+def markdown(text: str, *, as_note: bool = False) -> None:
     """Laid out on a terminal, and as it is in a pipe or a file."""
-    if not sys.stdout.isatty():
-        result(text.rstrip("\n"))
+    stream = sys.stderr if as_note else sys.stdout
+    if not stream.isatty():
+        print(clean(text.rstrip("\n")), file=stream, flush=True)
         return
     from rich.console import Console
     from rich.markdown import Markdown
 
-    console = Console()
+    console = Console(file=stream)
     console.print(Markdown(clean(text), hyperlinks=False), width=min(console.width, 100))
 
 

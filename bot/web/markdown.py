@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from markdown_it import MarkdownIt
+from markdown_it.common.utils import escapeHtml
 from markdown_it.rules_core import StateCore
 from markdown_it.token import Token
 from markupsafe import Markup
 
 _LINKABLE = re.compile(r"https?://[^\s/]|/threads/", re.I)
 _ONLY_AN_ADDRESS = re.compile(r"https?://[^\s<>\\]+")
+_CITATION = re.compile(r"\[\d+(?:, [\w., ]{1,24})?\]")
 
 
 class _Parser(MarkdownIt):
@@ -35,6 +37,10 @@ def _open_link(renderer: Any, tokens: Sequence[Token], index: int, *rest: Any) -
     return str(renderer.renderToken(tokens, index, *rest))
 
 
+def _mark_citations(renderer: Any, tokens: Sequence[Token], index: int, *rest: Any) -> str:
+    return _CITATION.sub(r'<small class="marker">\g<0></small>', escapeHtml(tokens[index].content))
+
+
 def _open_in_own_direction(renderer: Any, tokens: Sequence[Token], index: int, *rest: Any) -> str:
     tokens[index].attrs["dir"] = "auto"
     return str(renderer.renderToken(tokens, index, *rest))
@@ -43,5 +49,6 @@ def _open_in_own_direction(renderer: Any, tokens: Sequence[Token], index: int, *
 _PARSER = _Parser("commonmark", {"html": False}).enable(["table", "strikethrough"]).disable("image")
 _PARSER.core.ruler.after("block", "lone_addresses", _link_lone_addresses)
 _PARSER.add_render_rule("link_open", _open_link)
+_PARSER.add_render_rule("text", _mark_citations)
 for _block in ("paragraph", "heading", "list_item"):
     _PARSER.add_render_rule(f"{_block}_open", _open_in_own_direction)

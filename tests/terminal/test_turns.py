@@ -1,11 +1,16 @@
 """The commands that run a turn."""
 
 import io
+import sys
 from pathlib import Path
 
 import pytest
 
-from tests.turns.scripted import ScriptedAgent
+from agent.messages import Outcome
+from agent.report import digest
+from agent.text import escape
+from agent.usage import Usage
+from tests.turns.scripted import ScriptedAgent, report_on
 
 
 @pytest.fixture
@@ -137,3 +142,27 @@ def test_export_of_any_version(footnote):
     assert "holds Markdown" in footnote("export", "pumps", "--output", "sheet.xlsx").err
     assert "could not be saved" in footnote("export", "pumps", "--output", "no/such.md").err
     assert footnote("export", "pumps", "--format", "exe").code == 2
+
+
+def answer_with(monkeypatch, outcome):
+    async def run(*_):
+        return outcome
+
+    monkeypatch.setattr(ScriptedAgent, "run", run)
+
+
+def test_the_cost_is_told_once(footnote, monkeypatch):
+    usage, old = Usage(calls=1, input_tokens=70), report_on("pumps")
+    for message in (digest.announce_change(old, report_on("fans", old), usage, []), "Which one?"):
+        answer_with(monkeypatch, Outcome(message=message, usage=usage))
+        ran = footnote("research", "pumps")
+        assert (ran.out + ran.err).count("70 tokens") == 1
+
+
+def test_a_failure_is_laid_out_on_a_terminal_like_any_answer(footnote, monkeypatch):
+    said = "lease [signed].pdf is locked."
+    answer_with(monkeypatch, Outcome(status="failed", message=escape(said)))
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    ran = footnote("research", "pumps")
+    assert said in ran.err
+    assert not ran.out

@@ -112,6 +112,13 @@ def test_messages_link_only_to_the_web_and_load_nothing():
     assert root.xpath("//@href") == wanted
 
 
+def test_citations_in_a_message_are_set_apart_from_its_text():
+    markdown = r"It hums. [2, p. 4, 5] [[3]](https://a.example) \<b>[sic] `rows[0]`"
+    root = fragment_fromstring(to_html(markdown), create_parent=True)
+    assert root.xpath("//*[@class='marker']/text()") == ["[2, p. 4, 5]", "[3]"]
+    assert root.text_content().strip() == "It hums. [2, p. 4, 5] [3] <b>[sic] rows[0]"
+
+
 def test_a_diff_shows_words_sentences_sections_and_code():
     def version(title, price, extra, code, *others):
         costs = section("Costs", prose(said("It hums."), said(f"It costs {price} in all."), extra))
