@@ -26,7 +26,7 @@ async def undo(turn: Turn, version: str | None) -> Outcome:
     if report.origin.parent is None:
         return Outcome(message="This is the first version, so there is nothing to undo.")
     earlier = await version_of(turn, report.origin.parent)
-    said = f"Undid {_change(report.origin)}. Back at **version {earlier.version}**."
+    said = f"Undid {_change(turn, report.origin)}. Back at **version {earlier.version}**."
     return (await _switch(turn, earlier, said)).but(buttons=[Button(label="Redo", says="redo")])
 
 
@@ -37,9 +37,8 @@ async def redo(turn: Turn) -> Outcome:
     if not later:
         return Outcome(message="There is nothing to redo.")
     report = await version_of(turn, later[-1].number)
-    return await _switch(
-        turn, report, f"Redid {_change(report.origin)}. Now at **version {report.version}**."
-    )
+    said = f"Redid {_change(turn, report.origin)}. Now at **version {report.version}**."
+    return await _switch(turn, report, said)
 
 
 async def restore(turn: Turn, version: str) -> Outcome:
@@ -114,7 +113,9 @@ async def _switch(turn: Turn, report: Report, said: str) -> Outcome:
     return Outcome(message=said, uploads=uploads, opening=digest.opening(report), report=report)
 
 
-def _change(origin: Origin) -> str:
+def _change(turn: Turn, origin: Origin) -> str:
+    if origin.author == turn.request.author.name:
+        return _asked(origin)
     return f"{escape(origin.author)}'s change {_asked(origin)}"
 
 

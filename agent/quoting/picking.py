@@ -24,11 +24,9 @@ ROW_SHARE = 0.8  # A sentence is easier to read than a row that says the same.
 FULL_WORDS = 14  # A shorter sentence says too little to stand for a text.
 REPEAT_SHARE = 0.75  # Of two sentences' ideas, held in common.
 SIGNPOST_SHARE = 0.4
-AMOUNT_BONUS = 1.25  # "Sales rose 4%" tells more than how sales are counted.
 
 _ENDS_WELL = re.compile(r"""[.!。！؟।]["'”’»)」]*(?:\[\d+\])*$""")
 _ENDS_EARLY = re.compile(r"(?:\.\.\.|\b\d+ (?!May|Ju[nl])[A-Z][a-z]{1,3}\.)$")  # Or in a citation.
-_AMOUNT = re.compile(r"[$€£¥₹] ?\d|\d ?(?:%|percent|[mb]illion)")
 _REFERENCE_MARK = re.compile(r"\[\d+(?:[,–-] ?\d+)*\]|\bFN\d+")
 # It speaks of the document, and not of its subject.
 _SIGNPOST = re.compile(
@@ -128,7 +126,6 @@ def _weigh(quotes: Sequence[Quote], wanted: set[str]) -> Iterator[Quote]:
             # A text says what matters at its start, under each heading, and first in a paragraph.
             worth = math.sqrt(central) + 0.5 / since_heading + 0.3 / (1 + in_line) + 2 / (3 + at)
             worth *= math.sqrt(min(count_words(quote.text) / FULL_WORDS, 1))
-        worth *= AMOUNT_BONUS if _AMOUNT.search(quote.text) and not is_row(quote.text) else 1
         # A source's own reference marks would be mistaken for the report's.
         worth /= 1 + 2 * len(_REFERENCE_MARK.findall(quote.text))
         yield replace(quote, worth=worth * (SIGNPOST_SHARE if is_signpost else 1))

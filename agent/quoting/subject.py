@@ -88,7 +88,7 @@ def focus(topic: str) -> str:
 def points(topic: str) -> list[str]:
     """The things in a list such as "compare these on rent, deposit and notice"."""
     listed = re.sub(r"^.*?(?::|\b(?:on|regarding|in terms of)\b)", "", topic, count=1)
-    if not sums_up_files(topic) or listed == topic or "," not in listed:
+    if not _SUMS_UP.match(topic) or listed == topic or "," not in listed:
         return []
     return [each.strip(" .") for each in re.split(r",(?: and)? | and ", listed) if subject(each)]
 

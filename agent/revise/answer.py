@@ -70,6 +70,8 @@ async def answered(
     if not result.sections:
         searched = plan.assignments[-1].web != "never" and not result.outages
         said = f"I found no answer in this thread's evidence{' or on the web' * searched}."
+        if turn.quotes:
+            said += " Without a model I go by your words, so try those that a source would use."
         return Outcome(status="nothing_found", message=paragraphs(said, notes)), None
     (section,) = result.sections
     held = await evidence.held(turn.db, turn.request.thread, plan.draft, section.passages)

@@ -7,6 +7,7 @@ from agent import wording
 from agent.assignments import Task
 from agent.documents import Source
 from agent.evidence.words import terms
+from agent.quoting.subject import ideas, subject
 from agent.report.model import Report, Section, Sentence
 from agent.research.material import deal, read_material, topic_of
 from agent.revise.arranging import heading
@@ -60,7 +61,7 @@ def title_remarks(old: Report, new: Report) -> list[str]:
     if new.title != old.title or set(new.brief.dropped_sources) <= set(old.brief.dropped_sources):
         return []
     gone = _mentioned(old) - _mentioned(new)
-    words = [word for word in re.findall(r"\w+", new.title) if gone.intersection(terms(word))]
+    words = [word for word in re.findall(r"\w+", new.title) if gone & subject(word)]
     if not words or new.kind != "research":
         return []
     listed = ", ".join(f"“{word}”" for word in dict.fromkeys(words))
@@ -109,7 +110,7 @@ async def use_files(revision: Revision, edit: Edit) -> None:
 
 def _mentioned(report: Report) -> set[str]:
     texts = [*(s.text for s in report.sentences), *(s.title for s in report.sources.values())]
-    return set(terms(" ".join(texts)))
+    return ideas(" ".join(texts))
 
 
 def _source_meant(revision: Revision, edit: Edit) -> Source:

@@ -87,12 +87,14 @@ async def test_a_request_for_papers_searches_them_and_flags_a_retracted_one(desk
 
 LEASES = {
     "mill.txt": b"The rent is 900 euros a month. The roof is of slate. A deposit is due in May.",
-    "barn.txt": b"Tenants pay a rent of 700 euros. The doors are green. No deposit is asked for.",
+    "barn.txt": b"Tenants pay a rent of 700 euros. It is a low rent compared to most. "
+    b"The doors are green. No deposit is asked for.",
 }
 
 
-async def test_a_comparison_sets_the_files_side_by_side_on_each_point_listed(desk):
-    report = (await desk.research("Compare these two leases: rent, deposit", attach=LEASES)).report
+@pytest.mark.parametrize("files", ["these two leases", "Mill and Barn"])
+async def test_a_comparison_sets_the_files_side_by_side_on_each_point_listed(desk, files):
+    report = (await desk.research(f"Compare {files}: rent, deposit", attach=LEASES)).report
     assert [section.heading for section in report.body] == [
         f"{point}: {name}" for point in ("Rent", "Deposit") for name in LEASES
     ]
@@ -106,12 +108,24 @@ async def test_an_answer_is_from_the_file_named_and_admits_a_near_miss(desk):
     assert answer.startswith("Tenants pay a rent of 700 euros.")
     assert "900" not in answer and "may not be" not in answer
     assert "no quotation mentions “leak”" in (await desk.say("Does the roof leak?")).message
+    assert "try those that a source would use" in (await desk.say("Who is the owner?")).message
 
 
 async def test_plain_words_need_no_model_and_a_title_that_lost_its_ground_is_pointed_out(desk):
     first = (await desk.research("Compare these two leases on rent", attach=LEASES)).report
     assert (await desk.say("get rid of section 2")).report.body == first.body[:1]
-    assert (await desk.say("go back")).report == first
-    assert (await desk.say('call it "Mill or barn"')).report.title == "Mill or barn"
+    undone = await desk.say("go back")
+    assert undone.report == first
+    assert undone.message.startswith("Undid “get rid of section 2”.")
+    assert (await desk.say('call it "Compare the barn"')).report.title == "Compare the barn"
     assert "The title still says “barn”," in (await desk.say("drop source 2")).message
     assert "Choose one of" in (await desk.say("export xlsx")).message
+
+
+async def test_a_sum_of_money_does_not_make_a_sentence_the_answer(desk):
+    ruling = (
+        b"The hearing was held in June. Both sides had their say. The panel decided to allow it. "
+        b"One tenant decided to pay $50 for a view."
+    )
+    await desk.research("Summarise this", attach={"ruling.txt": ruling})
+    assert (await desk.say("What was decided?")).message.startswith("The panel decided")
