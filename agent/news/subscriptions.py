@@ -20,6 +20,9 @@ from agent.turn import Turn
 MOST_SUBSCRIPTIONS = 10
 MAX_WISH_CHARS = 80
 HOW = "`subscriptions` lists them; `pause subscription {0}` and `unsubscribe {0}` stop this one."
+HOW_TO_CHANGE = (
+    "`pause subscription {0}`, `resume subscription {0}` or `unsubscribe {0}` changes one."
+)
 ASK_ZONE = (
     'I don\'t know your time zone, so that is UTC. To move it, say "set time zone to Berlin".'
 )
@@ -80,7 +83,7 @@ async def list_all(turn: Turn) -> Outcome:
         said = f"There is no subscription in this {place}. To make one, say `news {EXAMPLE[1:-1]}`."
         return Outcome(message=said)
     lines = (f"Number {_line(s)} Made by {escape(s.request.author.name)}." for s in held)
-    return Outcome(message=bullets(lines))
+    return Outcome(message=paragraphs(bullets(lines), HOW_TO_CHANGE.format(held[0].number)))
 
 
 async def change(turn: Turn, verb: str, number: str | None) -> Outcome:
@@ -100,6 +103,14 @@ async def change(turn: Turn, verb: str, number: str | None) -> Outcome:
     due = subscription.timetable.after(datetime.now(UTC)) if verb.lower() == "resume" else None
     await subscriptions.save(turn.db, subscription.but(due=due))
     return Outcome(message=f"Subscription {_line(subscription.but(due=due))}")
+
+
+async def change_if_meant(turn: Turn, verb: str, number: str) -> Outcome | None:
+    """A bare "pause 1". Beside a report that is no newspaper, the number may be a section's."""
+    if turn.report and turn.report.kind != "news":
+        return None
+    held = await subscriptions.held_by(turn.db, holder_of(turn.request))
+    return await change(turn, verb, number) if held else None
 
 
 async def follow_zone(turn: Turn, zone: str) -> None:
@@ -128,5 +139,11 @@ _CHANGES = (
 COMMANDS = (
     Command(r"(?:news )?(?:list |show )?(?:my )?subscriptions|news list", list_all, False),
     *(Command(pattern, change, needs_report=False, typed_only=True) for pattern in _CHANGES),
+    Command(
+        r"(pause|resume|cancel) (?:number |#)?(\d{1,6})",
+        change_if_meant,
+        needs_report=False,
+        typed_only=True,
+    ),
     Command(r"(news )?(.+)", subscribe, needs_report=False),
 )

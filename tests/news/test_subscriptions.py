@@ -44,6 +44,23 @@ async def test_only_its_maker_or_an_administrator_changes_a_subscription(keyless
     assert "no subscription" in (await keyless.say("unsubscribe 2", channel="c2")).message
 
 
+async def test_a_number_alone_names_a_subscription_except_beside_another_report(keyless):
+    async def say(text, **options):
+        return (await keyless.say(text, channel="c1", **options)).message
+
+    await say("every weekday at 8", command="news")
+    assert "`pause subscription 1`" in await say("subscriptions")
+    assert "Paused" in await say("pause 1")
+    assert "Next: Friday" in await say("resume 1")
+    assert "There is no subscription 4" in await say("cancel 4")
+    assert not keyless.web.queries
+
+    assert (await keyless.research("Orlen Bank profit", channel="c1", thread="t2")).report
+    await say("cancel 1", thread="t2")
+    assert await subscriptions.held_by(keyless.db, "c1")
+    assert await say("cancel 1") == "Cancelled subscription 1."
+
+
 async def test_workers_start_an_edition_once_and_downtime_brings_no_flood(keyless, clock):
     db = keyless.db
     await threads.add(db, threads.Thread(id="t1", platform="terminal", owner="test:asker"))
