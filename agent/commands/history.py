@@ -52,7 +52,10 @@ async def versions(turn: Turn) -> Outcome:
         marks = [f"from {parent}"] if parent and parent != entry.number - 1 else []
         marks += ["current"] if entry.number == _current(turn).version else []
         name = f"**Version {entry.number}**" + (f" ({', '.join(marks)})" if marks else "")
-        return f"{name}: {escape(entry.origin.author)}, {_asked(entry.origin)}"
+        # The message that set off the first version may be only "go ahead" or "try again".
+        is_topic = not parent and _current(turn).kind == "research"
+        asked = _current(turn).brief.request if is_topic else entry.origin.asked
+        return f"{name}: {escape(entry.origin.author)}, {_quoted(asked)}"
 
     entries = await _entries(turn)
     older = (
@@ -115,12 +118,12 @@ async def _switch(turn: Turn, report: Report, said: str) -> Outcome:
 
 def _change(turn: Turn, origin: Origin) -> str:
     if origin.author == turn.request.author.name:
-        return _asked(origin)
-    return f"{escape(origin.author)}'s change {_asked(origin)}"
+        return _quoted(origin.asked)
+    return f"{escape(origin.author)}'s change {_quoted(origin.asked)}"
 
 
-def _asked(origin: Origin) -> str:
-    return f"“{escape(clip(origin.asked, MAX_ASKED_CHARS))}”"
+def _quoted(asked: str) -> str:
+    return f"“{escape(clip(asked, MAX_ASKED_CHARS))}”"
 
 
 COMMANDS = (

@@ -8,13 +8,15 @@ from agent.delivery import images_of
 from agent.errors import FootnoteError
 from agent.messages import Outcome, Upload
 from agent.report.digest import read_out
-from agent.report.exports import export
+from agent.report.exports import FORMATS, export
 from agent.report.markdown import Markdown, bullets, paragraphs
 from agent.store import files
 from agent.text import counted, escape
 from agent.turn import Turn
 
 FORMAT_NAMES = {"word": "docx", "markdown": "md", "bibtex": "bib"}
+_OTHER_FORMATS = "xlsx?|excel|csv|pptx?|powerpoint|slides|odt|epub|rtf|txt|text|json|xml|(?:la)?tex"
+_EXPORT = r"(?:export|download)(?: it| this| that| th(?:e|is) report)?"
 HELP = """\
 Give me a topic or a question, with files or links if you like, and I write a report in which \
 every fact leads to its passage. Then talk to me in its thread:
@@ -66,6 +68,11 @@ async def send_file(turn: Turn, version: str | None, kind: str, evidence: str | 
     return Outcome(message=message, uploads=(Upload(file=file),))
 
 
+async def ask_for_format(turn: Turn) -> Outcome:
+    choices = ", ".join(f"`export {kind}`" for kind in FORMATS)
+    return Outcome(message=f"Which format? Say one of: {choices}.")
+
+
 COMMANDS = (
     Command(r"help|\?|hi|hello|hey|what can you do", help_, needs_report=False),
     Command(r"show(?: me)?(?: sections?)? (\d{1,3}(?:(?:, ?| and | )\d{1,3})*)", show),
@@ -78,6 +85,8 @@ COMMANDS = (
         r"(,? with(?: the| an)?(?: quoted| cited)? (?:evidence(?: appendix)?|passages|appendix))?",
         send_file,
     ),
-    # To be told which formats there are.
-    Command(r"export ()(?:as |to )?(xlsx|csv|pptx|odt|epub|rtf|txt|(?:la)?tex)()", send_file),
+    Command(_EXPORT, ask_for_format),
+    # To be told which formats there are. Without "as", a word may be a topic's: "export controls".
+    Command(rf"{_EXPORT} ()as (?:an? )?(?!zip)(\w{{2,20}})(?: file)?()", send_file),
+    Command(rf"{_EXPORT} ()(?:(?:in)?to |in )?({_OTHER_FORMATS})()", send_file),
 )

@@ -63,6 +63,7 @@ def announce_change(old: Report, new: Report, usage: Usage, remarks: list[str]) 
     text = paragraphs(*(_changed_text(change, old, markdown) for change in changes(old, new)))
     if len(text) > MAX_CHANGED_TEXT_CHARS:
         text = "Reply `diff` to see every changed sentence, or `show all` to read it."
+    legend = markdown.legend([s for s in new.sentences if markdown.sentence(s) in text])
     news = [note for note in caveats(new) if note not in caveats(old)]
     # However long the text, a picture never arrives without its credit or its label.
     pictures = [b for b in new.blocks() if b.kind == "picture" and b not in old.blocks()]
@@ -70,6 +71,7 @@ def announce_change(old: Report, new: Report, usage: Usage, remarks: list[str]) 
         f"**Version {new.version}**",
         bullets(describe(old, new)),
         text,
+        legend and f"*{escape(legend)}*",
         *(credit for picture in pictures if (credit := markdown.block(picture)) not in text),
         bullets(escape(note) for note in [*remarks, *news]),
         f"*{tally(new)} · {cost(usage)}*",
