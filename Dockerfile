@@ -14,6 +14,7 @@ COPY pyproject.toml README.md ./
 COPY requirements requirements
 COPY agent agent
 COPY bot bot
+COPY footnote footnote
 RUN pip install --no-cache-dir --no-deps . \
     && useradd --uid 10001 --create-home footnote \
     && install --directory --owner footnote --mode 700 /state \

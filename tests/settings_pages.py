@@ -7,6 +7,16 @@ from bot.operations.variables import settings_classes
 
 ROOT = Path(__file__).parent.parent
 FIRST = ["ModelSettings", "SlackSettings", "DiscordSettings", "SourceSettings", "StateSettings"]
+TITLES = {
+    "Model": "Models",
+    "Source": "Sources",
+    "Budget": "Daily budgets",
+    "Engine": "Turns",
+    "Log": "Logs",
+    "Reader": "Scanned pages",
+    "Retrieval": "Search in files",
+    "Share": "Shared reports",
+}
 ENV_INTRO = """\
 # Copy this to .env, in the folder you run Footnote from, and fill in what you need.
 # Nothing is required. A value that is commented out is the default.
@@ -27,6 +37,7 @@ def groups():
     for settings in sorted(classes, key=lambda c: order.index(c.__name__)):
         fields = settings.model_fields.items()
         title = settings.__name__.removesuffix("Settings")
+        title = TITLES.get(title, title)
         yield title, [(name.upper(), _shown(f.default), f.description) for name, f in fields]
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from bot import api
+import footnote as api
 from tests.fakes.brain import Brain
 from tests.fakes.models import fake_models
 

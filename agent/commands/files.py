@@ -96,6 +96,11 @@ async def _read(turn: Turn, attached: tuple[StoredFile, ...]) -> tuple[list[str]
     return lines, unreadable
 
 
+async def refuse_password(turn: Turn) -> Outcome:
+    """Taken for a topic, it would be sent to a search service."""
+    raise FootnoteError("I can't unlock files. Attach a copy saved without a password.")
+
+
 def _channel(turn: Turn) -> str:
     if not turn.request.channel:
         raise FootnoteError(
@@ -106,6 +111,11 @@ def _channel(turn: Turn) -> str:
 
 
 COMMANDS = (
+    Command(
+        r"(?:(?:the|its|my) )?(?:(?:pdf|file)(?:['’]s)? )?password(?: is:?|:) \S+",
+        refuse_password,
+        needs_report=False,
+    ),
     Command(r"work (?:it|them|this) in", nothing_to_work_into, needs_report=False),
     Command(
         r"remember (?:this|these|the|that)(?: files?| documents?| pdfs?)?",

@@ -51,7 +51,9 @@ class Exchange(Generic[T]):
                         f"The reply of {self.endpoint.name} {bad}, on a second try as well. "
                         "If that keeps happening, choose a stronger model with FOOTNOTE_MODEL."
                     ) from None
-                self._correction = f"\n\nYour last reply {bad}. Answer again, with the JSON only."
+                self._correction = (
+                    f"\n\nYour last reply {bad.for_model}. Answer again, with the JSON only."
+                )
 
     def _parse(self, answer: Answer) -> T:
         if answer.finish == "refused":

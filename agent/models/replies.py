@@ -20,6 +20,10 @@ _DECODER = json.JSONDecoder(strict=False)  # Models put raw line breaks inside s
 class BadReply(Exception):
     """Its message ends the sentence "The reply ...", for the model and for people."""
 
+    def __init__(self, message: str, faults: str = "") -> None:
+        super().__init__(message)
+        self.for_model = f"{message} ({faults})" if faults else message
+
 
 def parse_reply(text: str, reply: type[T]) -> T:
     if not text.strip():
@@ -39,7 +43,7 @@ def parse_reply(text: str, reply: type[T]) -> T:
         return reply.model_validate(answers[-1])
     except ValidationError as error:
         faults = [f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:3]]
-        raise BadReply(f"did not fit the schema ({'; '.join(faults)})") from None
+        raise BadReply("did not fit the schema", "; ".join(faults)) from None
 
 
 def _objects(text: str) -> list[dict[str, Any]]:

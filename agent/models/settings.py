@@ -73,7 +73,7 @@ class ModelSettings(EnvSettings):
     footnote_model_coder: str = Field("", description="The model that writes code.")
 
     footnote_effort_planner: Effort | None = Field(
-        None, description="Reasoning effort for planning: none, low, medium, high, xhigh or max."
+        None, description="Effort for planning: none, minimal, low, medium, high, xhigh or max."
     )
     footnote_effort_grader: Effort | None = Field(None, description="Effort for grading.")
     footnote_effort_writer: Effort | None = Field(None, description="Effort for writing.")

@@ -30,9 +30,14 @@ _LONGER = (
 )
 _REMOVE = r"remove|delete|drop|get rid of|take out"
 _TOO = r"(?:is |['’]s )?(?:way |far |much |a bit |still )?too"
+_ASKS_A_FAVOUR = re.compile(r"(?:please )?(?:can|could|would|will) you\b", re.I)
 _TELL_ME = re.compile(
     r"(?:please |(?:can|could|would|will) you )*(?:tell me(?: more)?(?: about)?|explain) (.+)", re.I
 )
+_QUOTED = r"[\"“]((?:[^\"“”]|“[^”]*”)+)[\"”]"
+_TITLE = rf"(?:{_QUOTED}|([^\"“”]+))"
+# A quotation that is never closed runs to the end.
+_IN_QUOTES = re.compile(r"[\"“„«][^\"“”»]*[\"“”»]?|(?<!\w)['‘].*?['’](?!\w)")
 _NEXT_WISH = re.compile(
     r"\s*(?:[,;.]\s*(?:and |then )*|\b(?:and|then) )"
     r"(?=(?:shorten|expand|remove|delete|drop|move|merge|rename|retitle|make|cut|add)\b)",
@@ -60,7 +65,7 @@ async def route(turn: Turn, report: Report, talk: Sequence[Exchange]) -> Route:
         return Route(action="research")
     if asked := _TELL_ME.fullmatch(message):
         return Route(action="answer", text=lookup(asked[1]))
-    if re.match(r"(?:can|could|would|will) you\b", message, re.I):
+    if _ASKS_A_FAVOUR.match(message):
         raise NeedsModel
     if re.search(r"[?？؟]\s*$|^(?:what|why|how|when|where|which|who)\b", message, re.I):
         return Route(action="answer", text=lookup(message))
@@ -71,6 +76,8 @@ async def route(turn: Turn, report: Report, talk: Sequence[Exchange]) -> Route:
 
 def read_exactly(message: str, report: Report) -> Route | None:
     """The message's meaning, if every part of it names its section beyond doubt."""
+    if message.rstrip().endswith("?") and not _ASKS_A_FAVOUR.match(message):
+        return None
     edits = _edits(message, report, exact=True)
     return Route(action="edit", edits=edits) if edits else None
 
@@ -80,9 +87,9 @@ def _edits(message: str, report: Report, *, exact: bool) -> tuple[Edit, ...]:
         return _section_named(name, report, exact=exact)
 
     edits = []
-    for wish in _NEXT_WISH.split(message):
+    for wish in _wishes(re.sub(r"^no, ", "", message, flags=re.I)):
         wish = re.sub(
-            r"^(?:no,? |please |(?:can|could) you )+|,? please$",
+            r"^(?:please |(?:can|could) you )+|,? please$",
             "",
             wish.strip(" .!?。"),
             flags=re.I,
@@ -91,6 +98,13 @@ def _edits(message: str, report: Report, *, exact: bool) -> tuple[Edit, ...]:
             return ()
         edits.append(edit)
     return tuple(edits)
+
+
+def _wishes(message: str) -> list[str]:
+    """Words in quotation marks are text to be used, and never a further wish."""
+    masked = _IN_QUOTES.sub(lambda quoted: "_" * len(quoted[0]), message)
+    cuts = [0, *(at for gap in _NEXT_WISH.finditer(masked) for at in gap.span()), len(message)]
+    return [message[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
 
 
 def _edit(wish: str, find: Callable[[str], str | None], *, exact: bool) -> Edit | None:
@@ -155,19 +169,18 @@ def _edit(wish: str, find: Callable[[str], str | None], *, exact: bool) -> Edit 
         if mover.isdigit() and mark.isdigit():
             beside = not found[2].lower().startswith("to")
             after = found[2].lower() in ("after", "below")
-            return on(
-                "move", found[1], number=int(mark) + after - (beside and int(mover) < int(mark))
-            )
+            place = int(mark) + after - (beside and int(mover) < int(mark))
+            return on("move", found[1], number=max(place, 1))
     if found := match(r"(?:merge|combine) (.+?) (?:and|with) (.+)"):
         return on("merge", found[1], found[2])
     if found := match(
         r"(?:(?:change the title|(?:rename|retitle) (?:it|the report)) to|call (?:it|the report)"
-        r"(?= [\"“])) [\"“]?(.+?)[\"”]?"
+        rf"(?= [\"“])) {_TITLE}"
     ):
-        return None if exact else Edit(op="retitle", sections=("title",), text=found[1])
-    if found := match(r"(?:rename|retitle) (.+?) (?:to|as) ([\"“])?(.+?)[\"”]?"):
-        return None if exact and not found[2] else on("retitle", found[1], text=found[3])
-    if found := match(r"add (?:this |the sentence )?(?:to (.+?):? )?[\"“](.+)[\"”](?: to (.+))?"):
+        return None if exact else Edit(op="retitle", sections=("title",), text=found[1] or found[2])
+    if found := match(rf"(?:rename|retitle) (.+?) (?:to|as) {_TITLE}"):
+        return None if exact and found[3] else on("retitle", found[1], text=found[2] or found[3])
+    if found := match(rf"add (?:this |the sentence )?(?:to (.+?):? )?{_QUOTED}(?: to (.+))?"):
         return on("dictate", found[1] or found[3] or "last", text=found[2])
     if not exact and (found := match(r"add (?:a section|a part|something) (?:on|about) (.+)")):
         return Edit(op="add_section", text=found[1][0].upper() + found[1][1:], new_facts=True)

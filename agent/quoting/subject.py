@@ -33,12 +33,20 @@ _KIN = {term: terms(words)[0] for words in _KINDRED for term in terms(words)}
 _ADJECTIVE = re.compile(r"(?<=[a-z]{3}[dfhkpsz])i$")
 _THE_FILES = re.compile(
     r"\b(?:this|these|both|my|the (?:attached|uploaded|two|three|(?=pdf|file|document|paper)))"
-    r"(?:\s*\b(?!(?:on|in|for|by|with|about|and|regarding|says?)\b)[\w-]+){0,3}",
+    r"(?:\s*\b(?!(?:on|in|for|by|with|about|and|regarding|says?|focus\w*)\b)[\w-]+){0,3}",
     re.I,
 )
 _SUMS_UP = re.compile(r"\W*(?:please |(?:can|could) you )*(?:(summar)|compar|review)", re.I)
 _ABOUT_THE_WHOLE = re.compile(
     r"\b(?:tl;?dr|gist|takeaways?|differ(?:ences?(?: between)?)?)\b", re.I
+)
+_SINGLES_OUT = re.compile(
+    r"\b(?:says? (?:about|on)|focus(?:s?ing|ed)? on"
+    r"|(?:section|chapter|part)(?: on| about|(?! \d)))\b",
+    re.I,
+)
+_MANNER = re.compile(
+    r"\b(?:for (?:(?:an?|my|our) [\w-]+(?: years? old)?|me|us)|in [\d,]+ words)\b", re.I
 )
 
 
@@ -81,21 +89,25 @@ def lookup(question: str) -> str:
 
 def focus(topic: str) -> str:
     """What a request to sum up or compare some files singles out in them. Often nothing."""
-    rest = _ABOUT_THE_WHOLE.sub("", _THE_FILES.sub("", topic))
+    rest = topic
+    for no_subject in (_THE_FILES, _MANNER, _SINGLES_OUT, _ABOUT_THE_WHOLE):
+        rest = no_subject.sub("", rest)
     return rest if subject(rest) else ""
 
 
 def points(topic: str) -> list[str]:
     """The things in a list such as "compare these on rent, deposit and notice"."""
     listed = re.sub(r"^.*?(?::|\b(?:on|regarding|in terms of)\b)", "", topic, count=1)
-    if not _SUMS_UP.match(topic) or listed == topic or "," not in listed:
+    is_list = "," in listed or (compares(topic) and " and " in listed)
+    if not _SUMS_UP.match(topic) or listed == topic or not is_list:
         return []
     return [each.strip(" .") for each in re.split(r",(?: and)? | and ", listed) if subject(each)]
 
 
 def is_about_the_whole(topic: str) -> bool:
     """Whether a request that comes with files is about all that is in them."""
-    if asks_for_summary(topic) and not _THE_FILES.search(topic) and not points(topic):
+    narrows = _THE_FILES.search(topic) or _SINGLES_OUT.search(topic) or points(topic)
+    if asks_for_summary(topic) and not narrows:
         return True  # As in "summarise the judgment".
     opening = _SUMS_UP.match(topic)
     points_at_files = opening or wording.speaks_of_files(topic) or _ABOUT_THE_WHOLE.search(topic)

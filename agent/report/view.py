@@ -5,6 +5,8 @@ from typing import Any
 from agent.report.markdown import render
 from agent.report.model import Report, Role, Section, Table
 
+SENTENCE_KEYS = {"id", "verdict", "passages", "rests_on", "arithmetic"}
+
 
 def as_json(report: Report) -> dict[str, Any]:
     def part(role: Role) -> dict[str, Any] | None:
@@ -35,7 +37,7 @@ def as_json(report: Report) -> dict[str, Any]:
 
 def _section(section: Section) -> dict[str, Any]:
     sentences = [
-        {**sentence.plain(), "text": text}
+        {**sentence.model_dump(mode="json", include=SENTENCE_KEYS), "text": text}
         for block in section.blocks
         for sentence in block.sentences
         for text in (sentence.cells if isinstance(block, Table) else [sentence.text])

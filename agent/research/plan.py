@@ -42,7 +42,7 @@ async def plan(state: State, runtime: Runtime[Turn]) -> Command[Any]:
     turn.board.announce("Reading what you sent" if brief.files or brief.links else "Planning")
     material = await read_material(turn, brief.files, brief.links)
     if material.notes and not material.documents and _is_about_material(brief):
-        outcome = Outcome(status="failed", message=bullets(map(escape, material.notes)))
+        outcome = Outcome(status="failed", message=paragraphs(*map(escape, material.notes)))
         return Command(
             goto=END, update=concluded(state, outcome, "", new_files=(), awaits_files=True)
         )

@@ -9,7 +9,7 @@ from langgraph.graph import END
 from langgraph.runtime import Runtime
 from langgraph.types import Command
 
-from agent import commands
+from agent import commands, wording
 from agent.assignments import Assignment, Plan, Written
 from agent.delivery import deliver_change, length_remarks
 from agent.errors import FootnoteError
@@ -176,14 +176,16 @@ async def _revised(
 
     new = new.but(removed=[*new.removed, *(each for r in results for each in r.removed)])
     new = await reframed(turn, new, prepared, {assignment.section.id for assignment, _ in work})
-    if not _differs(old, new) and old.brief == new.brief:
+    if new.brief.words != old.brief.words and (
+        new.brief.words > old.brief.words or wording.words_asked(turn.request.text)
+    ):
+        remarks += length_remarks(new)
+    if not _differs(old, new) and old.brief == new.brief.but(words=old.brief.words):
         return _unchanged(remarks, failed=failed)
     if dropped := len(new.removed) - len(prepared.report.removed):
         claims = counted(dropped, "claim")
         remarks.append(f'{claims} failed the check. Say "removed" to see why.')
     remarks += sourcing.title_remarks(old, new)
-    if new.brief.words != old.brief.words:
-        remarks += length_remarks(new)
     return await deliver_change(turn, old, new, [*dict.fromkeys(remarks)], partial=failed)
 
 

@@ -17,7 +17,15 @@ from agent.text import clean, clip, escape
 from bot.chat import buttons
 from bot.chat.access import Access, Sender
 from bot.chat.attachments import take_in
-from bot.chat.incoming import MAX_EARLIER_MESSAGES, Earlier, Incoming, Message, Said, as_meant
+from bot.chat.incoming import (
+    MAX_EARLIER_MESSAGES,
+    Earlier,
+    Incoming,
+    Message,
+    Said,
+    as_meant,
+    says_stop,
+)
 from bot.chat.patience import patiently
 from bot.chat.platform import Inbox, PlatformError
 
@@ -154,6 +162,8 @@ class Reception:
     async def _earlier(self, incoming: Incoming) -> list[Earlier]:
         """What was said since the bot was last called in here."""
         earlier = (await patiently(incoming.earlier))[-MAX_EARLIER_MESSAGES:]
+        # A `stop` is stored without what came before it, so it marks nothing as read.
+        earlier = [before for before in earlier if not says_stop(before.said.text)]
         return earlier[await self._heard_of([before.id for before in earlier]) :]
 
     async def _heard_of(self, ids: Sequence[str]) -> int:

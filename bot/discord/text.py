@@ -25,7 +25,7 @@ def to_discord(markdown: str) -> list[str]:
 
 
 def without_previews(text: str) -> str:
-    return re.sub(rf"{BARE_URL}(?<![.,:;!?\"')\]\\])", r"<\g<0>>", text)
+    return re.sub(rf"{BARE_URL}(?<![.,:;!?\"'`)\]\\])", r"<\g<0>>", text)
 
 
 def from_discord(text: str, own_ids: set[int], names: Mapping[int, str]) -> str:

@@ -21,7 +21,8 @@ async def show_answer(
 ) -> None:
     current = await versions.current(db, threads.thread_id(name))
     made = await turns.version_made(db, turn_id) if turn_id else None
-    saved = await _save_uploads(db, outcome, made or current)
+    switched_to = current if outcome.opening else None
+    saved = await _save_uploads(db, outcome, made or switched_to)
     answer = answer_as_json(name, outcome, current)
     message = answer["message"]
     if in_json:
@@ -53,7 +54,7 @@ def answer_as_json(name: str, outcome: Outcome, current: Report | None) -> dict[
 
 
 async def _save_uploads(db: Database, outcome: Outcome, report: Report | None) -> list[Path]:
-    """All but the report's own Markdown, which every edit would add to the folder."""
+    """All but the Markdown that comes with each change of report, which would fill the folder."""
     markdown = render(report).strip().encode() if report else None
     saved = []
     for upload in outcome.uploads:

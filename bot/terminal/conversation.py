@@ -1,6 +1,7 @@
 """One thread in the terminal: sending a request, waiting for it, and printing what came of it."""
 
 import asyncio
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -56,7 +57,8 @@ class Conversation:
         await show_answer(self.db, self.name, turn.request.id, turn.outcome, self.as_json)
         await turns.mark_seen(self.db, turn)
         if not self.as_json:
-            self._suggest([button.says for button in turn.outcome.buttons])
+            # A button names the version to undo, but "undo 10" reads as ten steps.
+            self._suggest([re.sub(r"^undo \d+", "undo", b.says) for b in turn.outcome.buttons])
         return 0 if turn.outcome.status in ("done", "partial") else 1
 
     def _suggest(self, replies: list[str]) -> None:

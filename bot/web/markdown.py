@@ -12,7 +12,7 @@ from markupsafe import Markup
 
 _LINKABLE = re.compile(r"https?://[^\s/]|/threads/", re.I)
 _ONLY_AN_ADDRESS = re.compile(r"https?://[^\s<>\\]+")
-_CITATION = re.compile(r"\[\d+(?:, [\w., ]{1,24})?\]")
+_CITATION = re.compile(r"(?<![A-Za-z_])\[[1-9]\d{0,2}(?:, [\w., –-]{1,24})?\]")
 
 
 class _Parser(MarkdownIt):

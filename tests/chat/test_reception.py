@@ -119,6 +119,9 @@ async def test_as_a_guest_it_hears_stop_and_does_not_first_fetch_what_came_befor
 
     assert [(r.text, r.files, r.context) for r in inbox.requests[1:]] == [("stop", (), ())]
 
+    await chat.reply(thread, "use the PDF above", mention="bot")
+    assert [file.name for file in inbox.requests[-1].files] == [PDF[0]]
+
 
 async def test_direct_messages_continue_one_conversation_for_each_person(chat, inbox):
     als = await chat.dm("heat pumps", [PDF])

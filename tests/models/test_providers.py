@@ -56,7 +56,7 @@ async def test_unusable_replies_get_one_more_try(start, server, provider):
         (Reply('{"heading": "No"}', "refusal"), "refusal"),
         (Reply(finish="blocked"), "refusal|empty"),
         (Reply('{"heading": "Half"}', "length"), "cut off"),
-        ({"sentences": "none"}, "sentences: Input should be a valid list"),
+        ({"sentences": "none"}, "did not fit the schema, on a second try"),
     ]:
         server.calls.clear()
         server.respond = in_turn(reply)
@@ -64,6 +64,7 @@ async def test_unusable_replies_get_one_more_try(start, server, provider):
             await turn.ask()
         assert len(server.calls) == 2
         assert "Your last reply" in server.calls[1].user
+    assert "sentences: Input should be a valid list" in server.calls[1].user
 
 
 async def test_reasoning_tags_and_fences_leave_no_trace(start, server):

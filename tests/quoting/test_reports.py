@@ -129,3 +129,35 @@ async def test_a_sum_of_money_does_not_make_a_sentence_the_answer(desk):
     )
     await desk.research("Summarise this", attach={"ruling.txt": ruling})
     assert (await desk.say("What was decided?")).message.startswith("The panel decided")
+
+
+@pytest.mark.parametrize(
+    ("request_", "is_whole"),
+    [
+        ("Summarise this for a child", True),
+        ("Summarise the lease", True),
+        ("Summarise what it says about the roof", False),
+        ("Summarise the part on the roof", False),
+        ("Summarise this in 1,000 words focusing on the roof", False),
+    ],
+)
+async def test_a_summary_keeps_to_what_is_singled_out(desk, request_, is_whole):
+    lease = f"{chapter(1, 'Birds')}2. Repairs\n\nThe landlord mends the roof every spring."
+    report = (await desk.research(request_, attach={"lease.txt": lease.encode()})).report
+    said = " ".join(sentence.text for sentence in report.sentences)
+    assert "wrens" in said if is_whole else "roof" in said and "wrens" not in said
+
+
+async def test_two_points_need_no_comma_and_a_short_report_stays_as_it_is(desk):
+    report = (await desk.research("Compare these on rent and deposit", attach=LEASES)).report
+    assert report.body[-1].heading == "Deposit: barn.txt"
+    await desk.research("Summarise this", attach={"hut.txt": b"The hut has one room in all."})
+    outcome = await desk.say("shorten")
+    assert outcome.report is None
+    assert "You asked" not in outcome.message
+
+
+async def test_a_password_is_no_topic(desk):
+    outcome = await desk.say("The password is hunter2")
+    assert "can't unlock" in outcome.message
+    assert outcome.usage.searches == 0

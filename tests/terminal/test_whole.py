@@ -40,3 +40,18 @@ async def test_a_kill_repeats_only_the_call_in_flight(either_store, start):
     sources = second.json["report"]["sources"].values()
     assert [source["file"] for source in sources] == [SAMPLE.name]
     assert second.json["files"] == []
+
+
+async def test_markdown_is_saved_only_when_asked_for(start):
+    async def run(*words):
+        command = await start(*words, real=True)
+        assert await command.exit_code() == 0, command.err
+        return command
+
+    Path(".env").write_text("FOOTNOTE_EMBEDDER=off\n")
+    await run("research", "Summarise this", "--file", str(SAMPLE), "--no-web", "--thread", "t")
+    assert '"undo",' in (await run("reply", "t", "remove 2")).err
+    await run("reply", "t", "undo")
+    assert not list(Path().glob("*.md"))
+    await run("reply", "t", "export md")
+    assert len(list(Path().glob("*.md"))) == 1

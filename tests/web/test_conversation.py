@@ -113,10 +113,10 @@ def test_messages_link_only_to_the_web_and_load_nothing():
 
 
 def test_citations_in_a_message_are_set_apart_from_its_text():
-    markdown = r"It hums. [2, p. 4, 5] [[3]](https://a.example) \<b>[sic] `rows[0]`"
+    markdown = r"It hums. [2, p. 4, 5] [[3]](https://a.example) \<b>[2024] a[1] `rows[0]`"
     root = fragment_fromstring(to_html(markdown), create_parent=True)
     assert root.xpath("//*[@class='marker']/text()") == ["[2, p. 4, 5]", "[3]"]
-    assert root.text_content().strip() == "It hums. [2, p. 4, 5] [3] <b>[sic] rows[0]"
+    assert root.text_content().strip() == "It hums. [2, p. 4, 5] [3] <b>[2024] a[1] rows[0]"
 
 
 def test_a_diff_shows_words_sentences_sections_and_code():

@@ -53,6 +53,7 @@ class Job:
 
 async def export(db: Database, report: Report, format: str, *, evidence: bool = False) -> Exported:
     """Render a report. `evidence` adds the cited passages, word for word, as an appendix."""
+    format = format.lower()
     if format not in FORMATS:
         raise FootnoteError(f"I can't export as {format}. Choose one of: {', '.join(FORMATS)}.")
     job = await prepare(db, report, evidence=evidence)

@@ -1,6 +1,6 @@
 """The public Python interface: what `footnote research`, `reply` and `export` do, as functions.
 
-Everything else in `agent` and `bot` may change between releases.
+Everything in `agent` and `bot` may change between releases.
 """
 
 import os
@@ -83,7 +83,7 @@ async def _database_with(thread: str) -> AsyncIterator[Database]:
 
 
 async def _turn(db: Database, name: str, text: str, files: Paths, **wishes: Any) -> dict[str, Any]:
-    paths = [files] if isinstance(files, str | os.PathLike) else files
+    paths = [files] if isinstance(files, str | os.PathLike) else files or ()
     text = options.joined([text])
     request = await submit(db, name, text, [os.fspath(path) for path in paths], **wishes)
     turn = await follow(db, request.id, lambda _: None)
