@@ -54,6 +54,8 @@ async def finish(state: State, runtime: Runtime[Turn]) -> Command[Any]:
     length_asked = bool(turn.request.words or wording.words_asked(plan.brief.request))
     if state["follow_ups"] < EXTENDED and not failed and not turn.meter.spent:
         wanted = length_asked or plan.brief.depth == "deep"
+        # Quoting has taken all that answers a question, so only a summary has more to give.
+        wanted &= not turn.quotes or any(each.given for each in plan.assignments)
         if wanted and (more := follow_ups.extensions(plan, results, report, public=public)):
             return send_back(more, EXTENDED)
 

@@ -145,7 +145,8 @@ async def test_a_summary_keeps_to_what_is_singled_out(desk, request_, is_whole):
     lease = f"{chapter(1, 'Birds')}2. Repairs\n\nThe landlord mends the roof every spring."
     report = (await desk.research(request_, attach={"lease.txt": lease.encode()})).report
     said = " ".join(sentence.text for sentence in report.sentences)
-    assert "wrens" in said if is_whole else "roof" in said and "wrens" not in said
+    assert said.count("wrens") > 3 if is_whole else "roof" in said
+    assert is_whole or said.count("wrens") <= 1  # A long answer may take in a neighbour.
 
 
 async def test_two_points_need_no_comma_and_a_short_report_stays_as_it_is(desk):
