@@ -1,6 +1,6 @@
 """How often the right passage is found, and how fast.
 
-python -m benchmarks.retrieval DATA [pdf] [web] [speed]
+python -m benchmarks.retrieval DATA [pdf] [web] [speed] [many]
 """
 
 import argparse
@@ -71,6 +71,13 @@ async def fresh_state() -> AsyncIterator[tuple[Database, Path]]:
         )
         async with open_database(StateSettings.read()) as db:
             yield db, folder
+
+
+async def add_text(db: Database, path: Path, text: str) -> None:
+    """Stored as read already: the text is clean, and parsing takes a process a file."""
+    path.write_bytes(data := text.encode())
+    reading = Reading(pages=(Page(text=text),))
+    await readings.save(db, hashlib.sha256(data).hexdigest(), reader_version(), reading)
 
 
 async def stages(db: Database) -> AsyncIterator[tuple[str, Library, list[Indexed]]]:
@@ -147,10 +154,7 @@ async def web(data: Path) -> None:
     report("as web pages", [rank(row["question"], passages, 5) for row in questions])
     async with fresh_state() as (db, folder):
         for number, row in enumerate(corpus):
-            # Stored as read already: the corpus is clean text, and parsing takes a process a file.
-            (folder / f"{number:05}.txt").write_bytes(text := row["text"].encode())
-            reading = Reading(pages=(Page(text=row["text"]),))
-            await readings.save(db, hashlib.sha256(text).hexdigest(), reader_version(), reading)
+            await add_text(db, folder / f"{number:05}.txt", row["text"])
         async for label, library, found in stages(db):
             results = [await library.search(row["question"], found, 5) for row in questions]
             report(f"as files, {label}", results)
@@ -176,9 +180,22 @@ def ready_seconds(data: bytes) -> float:
     return asyncio.run(measure())
 
 
+def longest_pdf(data: Path) -> bytes:
+    paths = (data / "pdf_qa").glob("*.pdf")
+    return max(paths, key=lambda path: len(pypdfium2.PdfDocument(path))).read_bytes()
+
+
+async def query_times(library: Library, data: Path) -> str:
+    times = []
+    for row in rows(data / "pdf_qa/questions.jsonl"):
+        started = time.perf_counter()
+        await library.search(row["question"], (await library.standing())[0], 10)
+        times.append((time.perf_counter() - started) * 1000)
+    return f"median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms"
+
+
 async def speed(data: Path) -> None:
-    longest = max((data / "pdf_qa").glob("*.pdf"), key=lambda p: len(pypdfium2.PdfDocument(p)))
-    once = longest.read_bytes()
+    once = longest_pdf(data)
     original, repeated, tenfold = (
         pypdfium2.PdfDocument(once),
         pypdfium2.PdfDocument.new(),
@@ -199,7 +216,6 @@ async def speed(data: Path) -> None:
     print(f"  {pages} pages: PDFium {bare:.2f} s, ready {ready:.2f} s ({ready / bare:.1f} times)")
     print(f"  {pages * 10} pages: ready {long:.2f} s ({long / ready:.1f} times {pages} pages)")
 
-    questions = [row["question"] for row in rows(data / "pdf_qa/questions.jsonl")]
     async with fresh_state() as (db, folder), open_library(db) as library:
         first = await library.open(await files.save(db, "thread", "long.pdf", once))
         if not await library.embedded([first]):
@@ -208,21 +224,32 @@ async def speed(data: Path) -> None:
             (folder / f"{copy}.pdf").write_bytes(once + f"\n% copy {copy}\n".encode())
         found, _ = await library.standing()
         for label in ("words only", "with vectors"):
-            times = []
-            for question in questions:
-                started = time.perf_counter()
-                await library.search(question, (await library.standing())[0], 10)
-                times.append((time.perf_counter() - started) * 1000)
+            total = sum(each.pages for each in found)
             print(
-                f"  query over {sum(each.pages for each in found)} standing pages, {label}: "
-                f"median {statistics.median(times):.0f} ms, slowest {max(times):.0f} ms"
+                f"  query over {total} standing pages, {label}:", await query_times(library, data)
             )
             for each in found:  # The text is the same, and embedding it again takes half an hour.
                 each.content.vectors = first.content.vectors.copy()
 
 
+async def many(data: Path) -> None:
+    """As many standing pages as in `speed`, but each in a file of its own."""
+    pages = [
+        page.get_textpage().get_text_range() for page in pypdfium2.PdfDocument(longest_pdf(data))
+    ]
+    async with fresh_state() as (db, folder):
+        for number in range(STANDING_PAGES):
+            text = f"Copy {number}\n\n{pages[number % len(pages)]}"
+            await add_text(db, folder / f"{number:05}.txt", text)
+        async with open_library(db, vectors=False) as library:
+            started = time.perf_counter()
+            found, _ = await library.standing()
+            print(f"  {len(found)} files indexed by words in {time.perf_counter() - started:.0f} s")
+            print("  query over them, words only:", await query_times(library, data))
+
+
 def main() -> None:
-    parts = {"pdf": pdf, "web": web, "speed": speed}
+    parts = {"pdf": pdf, "web": web, "speed": speed, "many": many}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds pdf_qa/ and web/")
     parser.add_argument("parts", nargs="*", help=f"any of {', '.join(parts)}; all by default")
